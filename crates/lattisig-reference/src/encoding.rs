@@ -42,8 +42,7 @@ impl Set {
 
     /// Algorithm 23: (ρ, t1), or `None` if the length is wrong.
     pub fn decode_public_key<'a>(&self, pk: &'a [u8]) -> Option<(&'a [u8], Vec<Poly>)> {
-        (pk.len() == self.public_key_len())
-            .then(|| (&pk[..32], polys(&unpack(self.t1_bits(), &pk[32..]))))
+        (pk.len() == self.public_key_len()).then(|| (&pk[..32], polys(&unpack(self.t1_bits(), &pk[32..]))))
     }
 
     /// Algorithm 24.
@@ -58,11 +57,7 @@ impl Set {
 
     /// Algorithm 25.
     pub fn decode_private_key(&self, mut sk: &[u8]) -> PrivateKey {
-        assert_eq!(
-            sk.len(),
-            self.private_key_len(),
-            "length of the private key"
-        );
+        assert_eq!(sk.len(), self.private_key_len(), "length of the private key");
         let mut take = |count: usize| sk.split_off(..count).expect("checked above").to_vec();
         let s_len = (self.l + self.k) * 32 * self.eta_bits() as usize;
         let (rho, key) = (take(32), take(32));
@@ -75,14 +70,7 @@ impl Set {
         let mut s1 = unpack_below(self.eta, self.eta_bits(), &s);
         let s2 = s1.split_off(self.l);
         let t0 = unpack_below(1 << (self.d - 1), self.d, sk);
-        PrivateKey {
-            rho,
-            key,
-            tr,
-            s1,
-            s2,
-            t0,
-        }
+        PrivateKey { rho, key, tr, s1, s2, t0 }
     }
 
     /// Algorithm 26. It does not test the norm of z, and panics only on what has no encoding:
@@ -139,11 +127,7 @@ impl Set {
             let mut low = 0u32;
             for (i, z) in group.iter().enumerate() {
                 let a = self.z_top() - z;
-                bytes.extend(
-                    u16::try_from(a >> 3)
-                        .expect("z fits in 19 bits")
-                        .to_be_bytes(),
-                );
+                bytes.extend(u16::try_from(a >> 3).expect("z fits in 19 bits").to_be_bytes());
                 low |= (a as u32 % 8) << (21 - 3 * i);
             }
             bytes.extend(&low.to_be_bytes()[1..]);
@@ -197,10 +181,7 @@ impl Set {
             }
             first = total;
         }
-        positions[first..]
-            .iter()
-            .all(|&padding| padding == 0)
-            .then_some(h)
+        positions[first..].iter().all(|&padding| padding == 0).then_some(h)
     }
 
     fn decode_c(&self, bytes: &[u8]) -> Option<Poly> {
@@ -219,11 +200,7 @@ impl Set {
 
 /// Round 2 and SKCN: a bitmap of the non-zero coefficients, then their signs in the same order.
 fn encode_c(c: &Poly) -> Vec<u8> {
-    let mut signs: Vec<i64> = c
-        .iter()
-        .filter(|&&x| x != 0)
-        .map(|&x| i64::from(x < 0))
-        .collect();
+    let mut signs: Vec<i64> = c.iter().filter(|&&x| x != 0).map(|&x| i64::from(x < 0)).collect();
     signs.resize(64, 0);
     [pack(1, &c.map(i64::abs)), pack(1, &signs)].concat()
 }

@@ -22,25 +22,11 @@ impl Set {
         };
         let a_hat = self.expand_a(rho).expect("the seed gives a matrix");
         let (s1, s2) = self.expand_s(sigma);
-        let t = zip(
-            &self.matrix_product(&a_hat, &self.ntt_vector(&s1)),
-            &s2,
-            |a, b| a + b,
-        );
+        let t = zip(&self.matrix_product(&a_hat, &self.ntt_vector(&s1)), &s2, |a, b| a + b);
         let t1 = map(&t, |t| self.power2round(t).0);
         let t0 = map(&t, |t| self.power2round(t).1);
         let pk = self.encode_public_key(rho, &t1);
         let (rho, key, tr) = (rho.to_vec(), key.to_vec(), self.tr(&pk));
-        (
-            pk,
-            self.encode_private_key(&PrivateKey {
-                rho,
-                key,
-                tr,
-                s1,
-                s2,
-                t0,
-            }),
-        )
+        (pk, self.encode_private_key(&PrivateKey { rho, key, tr, s1, s2, t0 }))
     }
 }

@@ -24,9 +24,7 @@ pub fn pack(bits: u32, values: &[i64]) -> Vec<u8> {
 pub fn unpack(bits: u32, bytes: &[u8]) -> Vec<i64> {
     let bits = bits as usize;
     let bit = |position: usize| i64::from((bytes[position / 8] >> (position % 8)) & 1);
-    (0..bytes.len() * 8 / bits)
-        .map(|i| (0..bits).map(|j| bit(i * bits + j) << j).sum())
-        .collect()
+    (0..bytes.len() * 8 / bits).map(|i| (0..bits).map(|j| bit(i * bits + j) << j).sum()).collect()
 }
 
 /// Algorithm 17, over a whole vector: packs `top − v`.

@@ -28,10 +28,7 @@ pub(crate) fn map(v: &[Poly], f: impl Fn(i64) -> i64) -> Vec<Poly> {
 /// Applies `f` to each pair of coefficients.
 pub(crate) fn zip(u: &[Poly], v: &[Poly], f: impl Fn(i64, i64) -> i64) -> Vec<Poly> {
     assert_eq!(u.len(), v.len());
-    u.iter()
-        .zip(v)
-        .map(|(a, b)| from_fn(|i| f(a[i], b[i])))
-        .collect()
+    u.iter().zip(v).map(|(a, b)| from_fn(|i| f(a[i], b[i]))).collect()
 }
 
 impl Set {
@@ -105,18 +102,12 @@ impl Set {
     /// NTT⁻¹(Â ∘ v̂), in [0, q).
     pub fn matrix_product(&self, a_hat: &Matrix, v_hat: &[Poly]) -> Vec<Poly> {
         let dot = |row: &[Poly]| from_fn(|n| row.iter().zip(v_hat).map(|(a, v)| a[n] * v[n]).sum());
-        a_hat
-            .iter()
-            .map(|row| self.inverse_ntt(&dot(row)))
-            .collect()
+        a_hat.iter().map(|row| self.inverse_ntt(&dot(row))).collect()
     }
 
     /// NTT⁻¹(ĉ ∘ v̂), centred.
     pub fn scalar_product(&self, c_hat: &Poly, v_hat: &[Poly]) -> Vec<Poly> {
         let product = |v: &Poly| self.inverse_ntt(&from_fn(|n| c_hat[n] * v[n]));
-        v_hat
-            .iter()
-            .map(|v| product(v).map(|x| centred(x, self.q)))
-            .collect()
+        v_hat.iter().map(|v| product(v).map(|x| centred(x, self.q))).collect()
     }
 }

@@ -23,11 +23,7 @@ impl Set {
             return ((8 * r - r0) / self.q % 8, r0);
         }
         let r0 = centred(r, 2 * self.gamma2);
-        if r - r0 == self.q - 1 {
-            (0, r0 - 1)
-        } else {
-            ((r - r0) / (2 * self.gamma2), r0)
-        }
+        if r - r0 == self.q - 1 { (0, r0 - 1) } else { ((r - r0) / (2 * self.gamma2), r0) }
     }
 
     /// Algorithm 37.

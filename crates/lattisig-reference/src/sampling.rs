@@ -19,11 +19,7 @@ fn first_256(accepted: impl Iterator<Item = i64>) -> Option<Poly> {
 
 impl Set {
     fn stream(&self, shake: fn(&[&[u8]]) -> Stream, seed: &[u8], nonce: usize) -> Stream {
-        if self.aes {
-            Stream::aes(seed, le16(nonce))
-        } else {
-            shake(&[seed, &le16(nonce)])
-        }
+        if self.aes { Stream::aes(seed, le16(nonce)) } else { shake(&[seed, &le16(nonce)]) }
     }
 
     /// Algorithm 32. `None` if SKCN's sampler runs short, which it does for one ρ in 2^32.7.
@@ -35,9 +31,7 @@ impl Set {
                 first_256(words.map(|word| word % (1 << 23)).filter(|&a| a < self.q))
             }
         };
-        (0..self.k)
-            .map(|i| (0..self.l).map(|j| entry(i, j)).collect())
-            .collect()
+        (0..self.k).map(|i| (0..self.l).map(|j| entry(i, j)).collect()).collect()
     }
 
     /// One entry of SKCN's Â from the first 837 bytes of its stream: the low 21 bits of each
@@ -45,16 +39,13 @@ impl Set {
     pub fn skcn_matrix_entry(&self, stream: &[u8]) -> Option<Poly> {
         let words = unpack(24, &stream[..837]);
         let first_pass = words.iter().map(|word| word % (1 << 21));
-        let second_pass =
-            (0..34).map(|g| (0..7).map(|m| (words[7 * g + m] >> 21) << (3 * m)).sum());
+        let second_pass = (0..34).map(|g| (0..7).map(|m| (words[7 * g + m] >> 21) << (3 * m)).sum());
         first_256(first_pass.chain(second_pass).filter(|&a| a < self.q))
     }
 
     /// Algorithm 33: (s1, s2).
     pub fn expand_s(&self, sigma: &[u8]) -> (Vec<Poly>, Vec<Poly>) {
-        let mut s1: Vec<Poly> = (0..self.l + self.k)
-            .map(|n| self.secret(sigma, n))
-            .collect();
+        let mut s1: Vec<Poly> = (0..self.l + self.k).map(|n| self.secret(sigma, n)).collect();
         let s2 = s1.split_off(self.l);
         (s1, s2)
     }
@@ -82,11 +73,7 @@ impl Set {
     pub fn expand_mask(&self, mask_seed: &[u8], attempt: usize) -> Vec<Poly> {
         let gamma1 = self.gamma1;
         let values = 2 * gamma1 - 1;
-        let bits = if self.scheme == Skcn {
-            20
-        } else {
-            self.z_bits()
-        };
+        let bits = if self.scheme == Skcn { 20 } else { self.z_bits() };
         let polynomial = |i| {
             let stream = self.stream(Stream::h, mask_seed, self.l * attempt + i);
             let accepted = candidates(bits, stream).filter_map(|t| match self.scheme {

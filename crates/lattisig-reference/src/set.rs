@@ -79,11 +79,7 @@ const SHAKE_SETS: [Set; 11] = [
 ];
 
 const fn aes_twin(name: &'static str, of: Set) -> Set {
-    Set {
-        name,
-        aes: true,
-        ..of
-    }
+    Set { name, aes: true, ..of }
 }
 
 /// Every parameter set.
@@ -108,8 +104,7 @@ pub const SETS: [Set; 18] = {
 impl Set {
     /// The set of that name, ignoring case.
     pub fn named(name: &str) -> Option<Set> {
-        SETS.into_iter()
-            .find(|set| set.name.eq_ignore_ascii_case(name))
+        SETS.into_iter().find(|set| set.name.eq_ignore_ascii_case(name))
     }
 
     /// Bytes of the seed ξ.
@@ -156,11 +151,7 @@ impl Set {
 
     /// Bytes of a signature.
     pub fn signature_len(&self) -> usize {
-        let challenge = if self.c_tilde_len == 0 {
-            40
-        } else {
-            self.c_tilde_len
-        };
+        let challenge = if self.c_tilde_len == 0 { 40 } else { self.c_tilde_len };
         challenge + self.z_len() + self.omega + self.k
     }
 

@@ -116,11 +116,8 @@ impl Signer {
 
     /// Lines 7 to 34.
     pub fn sign_mu(&self, mu: &[u8], randomness: Randomness) -> Vec<u8> {
-        let accepted = self
-            .attempts(mu, randomness)
-            .find(|a| a.rejections.is_empty());
-        self.set
-            .encode_signature(&accepted.expect("attempts are endless").signature)
+        let accepted = self.attempts(mu, randomness).find(|a| a.rejections.is_empty());
+        self.set.encode_signature(&accepted.expect("attempts are endless").signature)
     }
 
     /// Attempt 0, 1, … without end. The signature is the first that nothing rejects.
@@ -148,34 +145,13 @@ impl Signer {
         let tests = [
             (Rejection::Z, norm(&z) >= set.z_bound()),
             (Rejection::R0, norm(&r0) >= set.r0_bound()),
-            (
-                Rejection::R1,
-                matches!(set.scheme, Round2 | Skcn) && r1 != w1,
-            ),
+            (Rejection::R1, matches!(set.scheme, Round2 | Skcn) && r1 != w1),
             (Rejection::Ct0, norm(&ct0) >= set.gamma2),
-            (
-                Rejection::Hints,
-                h.as_flattened().iter().sum::<i64>() > set.omega as i64,
-            ),
+            (Rejection::Hints, h.as_flattened().iter().sum::<i64>() > set.omega as i64),
         ];
-        let rejections = tests
-            .iter()
-            .filter(|test| test.1)
-            .map(|test| test.0)
-            .collect();
+        let rejections = tests.iter().filter(|test| test.1).map(|test| test.0).collect();
         let signature = Signature { c_tilde, c, z, h };
-        Attempt {
-            y,
-            w,
-            w1,
-            cs1,
-            cs2,
-            ct0,
-            r1,
-            r0,
-            signature,
-            rejections,
-        }
+        Attempt { y, w, w1, cs1, cs2, ct0, r1, r0, signature, rejections }
     }
 
     /// A signature in which coefficient `position` of z, counted through the whole vector, is
@@ -194,7 +170,6 @@ impl Signer {
             let unmoved = attempt.cs1.as_flattened()[position] == 0;
             (unmoved && matches!(attempt.rejections[..], [] | [Rejection::Z])).then_some(attempt)
         });
-        self.set
-            .encode_signature(&crafted.expect("attempts are endless").signature)
+        self.set.encode_signature(&crafted.expect("attempts are endless").signature)
     }
 }

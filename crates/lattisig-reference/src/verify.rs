@@ -11,9 +11,8 @@ impl Set {
 
     /// Algorithm 8 with μ given.
     pub fn verify_mu(&self, pk: &[u8], mu: &[u8], signature: &[u8]) -> bool {
-        self.decode_signature(signature).is_some_and(|signature| {
-            norm(&signature.z) < self.z_bound() && self.challenge_matches(pk, mu, &signature)
-        })
+        self.decode_signature(signature)
+            .is_some_and(|signature| norm(&signature.z) < self.z_bound() && self.challenge_matches(pk, mu, &signature))
     }
 
     /// All of Algorithm 8 but the norm test.
@@ -29,9 +28,7 @@ impl Set {
         let (rho, t1) = self.decode_public_key(pk)?;
         let az = self.matrix_product(&self.expand_a(rho)?, &self.ntt_vector(z));
         let t1_hat = self.ntt_vector(&map(&t1, |t1| t1 << self.d));
-        let w_approx = zip(&az, &self.scalar_product(&self.ntt(c), &t1_hat), |a, b| {
-            a - b
-        });
+        let w_approx = zip(&az, &self.scalar_product(&self.ntt(c), &t1_hat), |a, b| a - b);
         Some(zip(h, &w_approx, |h, w| self.use_hint(h == 1, w)))
     }
 }

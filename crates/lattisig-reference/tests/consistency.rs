@@ -10,11 +10,7 @@ fn every_set_verifies_what_it_signed_and_nothing_else() {
         let signature = set.sign(&sk, b"message", Randomness::Hedged(&[2; 32]));
         assert!(set.verify(&pk, b"message", &signature), "{}", set.name);
         assert!(!set.verify(&pk, b"massage", &signature), "{}", set.name);
-        for bad in [
-            vec![],
-            vec![0; signature.len()],
-            vec![0xff; signature.len()],
-        ] {
+        for bad in [vec![], vec![0; signature.len()], vec![0xff; signature.len()]] {
             assert!(!set.verify(&pk, b"message", &bad), "{}", set.name);
         }
     }
@@ -27,10 +23,7 @@ fn the_ntt_multiplies_as_the_schoolbook_does() {
         let a: Poly = from_fn(|i| (i as i64 - 99).pow(7));
         let b: Poly = from_fn(|i| i64::MIN + (i as i64).pow(5));
         let (a_hat, b_hat) = (set.ntt(&a), set.ntt(&b));
-        assert_eq!(
-            set.inverse_ntt(&from_fn(|i| a_hat[i] * b_hat[i])),
-            set.multiply(&a, &b)
-        );
+        assert_eq!(set.inverse_ntt(&from_fn(|i| a_hat[i] * b_hat[i])), set.multiply(&a, &b));
     }
 }
 

@@ -21,10 +21,7 @@ fn load_for(set: &Set, extension: &str) -> Value {
 }
 
 fn list(value: &Value) -> &[Value] {
-    value
-        .as_array()
-        .filter(|list| !list.is_empty())
-        .expect("a list of cases")
+    value.as_array().filter(|list| !list.is_empty()).expect("a list of cases")
 }
 
 fn bytes(value: &Value) -> Vec<u8> {
@@ -40,12 +37,7 @@ fn m_prime(set: &Set, case: &Value) -> Vec<u8> {
 
 fn check_deterministic(set: &Set, pk: &[u8], sk: &[u8], case: &Value) {
     let (m_prime, signature) = (m_prime(set, case), bytes(&case["sig"]));
-    assert_eq!(
-        set.sign(sk, &m_prime, Randomness::Deterministic),
-        signature,
-        "{}",
-        set.name
-    );
+    assert_eq!(set.sign(sk, &m_prime, Randomness::Deterministic), signature, "{}", set.name);
     assert!(set.verify(pk, &m_prime, &signature), "{}", set.name);
 }
 
@@ -55,12 +47,7 @@ fn cases() {
     for set in SETS.iter().filter(|set| set.scheme != Scheme::MlDsa) {
         for case in list(&load_for(set, "json")["cases"]) {
             let (pk, sk) = set.keygen(&bytes(&case["entropy"]));
-            assert_eq!(
-                (&pk, &sk),
-                (&bytes(&case["pk"]), &bytes(&case["sk"])),
-                "{}",
-                set.name
-            );
+            assert_eq!((&pk, &sk), (&bytes(&case["pk"]), &bytes(&case["sk"])), "{}", set.name);
             check_deterministic(set, &pk, &sk, case);
             if set.scheme != Scheme::Skcn {
                 let seed = bytes(&case["rnd"]);
@@ -90,10 +77,7 @@ fn edge_cases() {
 /// Each test of an ACVP file with its group and set. The reference knows nothing of pre-hashing.
 fn acvp_tests(file: &Value) -> Vec<(Set, &Value, &Value)> {
     let mut tests = Vec::new();
-    for group in list(&file["testGroups"])
-        .iter()
-        .filter(|group| group["preHash"] != "preHash")
-    {
+    for group in list(&file["testGroups"]).iter().filter(|group| group["preHash"] != "preHash") {
         let set = Set::named(group["parameterSet"].as_str().unwrap()).unwrap();
         tests.extend(list(&group["tests"]).iter().map(|test| (set, group, test)));
     }
@@ -106,10 +90,7 @@ fn acvp_mu(group: &Value, test: &Value, hash: impl Fn(&[u8]) -> Vec<u8>) -> Vec<
     } else if group["signatureInterface"] == "internal" {
         hash(&bytes(&test["message"]))
     } else {
-        hash(&pure_message(
-            &bytes(&test["context"]),
-            &bytes(&test["message"]),
-        ))
+        hash(&pure_message(&bytes(&test["context"]), &bytes(&test["message"])))
     }
 }
 
@@ -120,41 +101,24 @@ fn acvp_keygen() {
     let tests = acvp_tests(&file);
     assert_eq!(tests.len(), 75);
     for (set, _, test) in tests {
-        assert_eq!(
-            set.keygen(&bytes(&test["seed"])),
-            (bytes(&test["pk"]), bytes(&test["sk"]))
-        );
+        assert_eq!(set.keygen(&bytes(&test["seed"])), (bytes(&test["pk"]), bytes(&test["sk"])));
     }
 }
 
 #[test]
 #[ignore = "needs LATTISIG_VECTORS"]
 fn acvp_sign() {
-    let (file, results) = (
-        load("acvp/sigGen.prompt.json"),
-        load("acvp/sigGen.expectedResults.json"),
-    );
+    let (file, results) = (load("acvp/sigGen.prompt.json"), load("acvp/sigGen.expectedResults.json"));
     let tests = acvp_tests(&file);
     assert_eq!(tests.len(), 270);
     for (set, group, test) in tests {
-        let mut answers = list(&results["testGroups"])
-            .iter()
-            .flat_map(|group| list(&group["tests"]));
-        let answer = answers
-            .find(|answer| answer["tcId"] == test["tcId"])
-            .unwrap();
+        let mut answers = list(&results["testGroups"]).iter().flat_map(|group| list(&group["tests"]));
+        let answer = answers.find(|answer| answer["tcId"] == test["tcId"]).unwrap();
         let signer = set.signer(&bytes(&test["sk"]));
         let mu = acvp_mu(group, test, |m_prime| signer.mu(m_prime));
         let rnd = test.get("rnd").map(|rnd| bytes(rnd).try_into().unwrap());
-        let randomness = rnd
-            .as_ref()
-            .map_or(Randomness::Deterministic, Randomness::Hedged);
-        assert_eq!(
-            signer.sign_mu(&mu, randomness),
-            bytes(&answer["signature"]),
-            "{}",
-            test["tcId"]
-        );
+        let randomness = rnd.as_ref().map_or(Randomness::Deterministic, Randomness::Hedged);
+        assert_eq!(signer.sign_mu(&mu, randomness), bytes(&answer["signature"]), "{}", test["tcId"]);
     }
 }
 
