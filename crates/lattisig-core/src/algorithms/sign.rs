@@ -1,0 +1,193 @@
+//! ML-DSA.Sign_internal: FIPS 204, Algorithm 7.
+
+use core::slice;
+
+use super::matrix::{self, Streams};
+use crate::backend::Rotations;
+use crate::message::known_tr;
+use crate::params::{MAX_HASH_LEN, MAX_MASK_SEED_LEN, MAX_W1_LEN};
+use crate::poly::{NttPoly, Poly};
+use crate::schemes::Scheme;
+use crate::secret::{KernelStack, Secret, StackWipe, declassify, declassify_in_place, wipe};
+use crate::sets::Definition;
+use crate::steps::{Challenge, ChallengeCode, HintBits, Steps};
+use crate::streams::{Nonces, Queue, Sponge, depth};
+use crate::{Error, Message, ParameterSet, Randomness};
+
+/// FIPS 204 with its errata asks for at least 821. The nonces, l an attempt, stay below 2¹⁶.
+pub const MAX_ATTEMPTS: usize = 1024;
+
+pub type ChallengeOf<P> = <<P as Definition>::Scheme as Scheme>::Challenge;
+
+/// What lines 1 to 5 derive from the key alone. s1 and s2 are small, so they are kept in the form
+/// for sparse products, which are faster than transforms.
+pub struct Tables<P: ParameterSet> {
+    a_hat: P::K<P::L<NttPoly>>,
+    s1: P::L<Rotations>,
+    s2: P::K<Rotations>,
+}
+
+#[allow(unsafe_code)]
+// SAFETY: every field is `Zeroable`.
+unsafe impl<P: ParameterSet> bytemuck::Zeroable for Tables<P> {}
+
+impl<P: ParameterSet> Tables<P> {
+    #[inline(never)]
+    pub fn fill(&mut self, steps: Steps, private: &[u8]) -> Result<(), Error> {
+        let _stack = StackWipe::<KernelStack>::ON_DROP;
+        let mut s = Secret::<Poly>::ZERO;
+        for (n, rotations) in self.s1.as_mut().iter_mut().chain(self.s2.as_mut()).enumerate() {
+            steps.unpack_secret(private, n, &mut s);
+            rotations.fill(&s, steps.p.row.eta);
+        }
+        let mut streams: Streams<P, { depth(4) }> = matrix::streams(steps, steps.p.private.rho.of(private));
+        self.a_hat.as_mut().iter_mut().try_for_each(|row| matrix::next_row::<P>(steps, &mut streams, row.as_mut()))
+    }
+
+    /// The matrix is public, and stays.
+    pub fn wipe(&mut self) {
+        wipe(&mut self.s1);
+        wipe(&mut self.s2);
+    }
+}
+
+impl<P: ParameterSet> Drop for Tables<P> {
+    fn drop(&mut self) {
+        self.wipe();
+    }
+}
+
+/// Line 7: the seed ρ″ of the masks.
+#[inline]
+pub fn mask_seed<'a, P: ParameterSet>(
+    steps: Steps,
+    private: &[u8],
+    mu: &[u8],
+    randomness: Randomness<'_>,
+    buffer: &'a mut [u8; MAX_MASK_SEED_LEN],
+) -> Result<&'a [u8], Error> {
+    let (key, seed) = (steps.p.private.key.of(private), &mut buffer[..steps.p.mask_seed_len]);
+    match randomness {
+        Randomness::Hedged(rnd) => P::Scheme::hedged_mask_seed(steps, key, rnd, mu, seed),
+        Randomness::Deterministic => P::Scheme::deterministic_mask_seed(steps, key, mu, seed),
+        #[cfg(feature = "hazmat")]
+        Randomness::MaskSeed(given) => {
+            crate::Item::MaskSeed.check::<P>(given)?;
+            seed.copy_from_slice(given);
+        }
+    }
+    Ok(seed)
+}
+
+/// Lines 6 to 34. On an error, `signature` holds at most a challenge.
+///
+/// Each test runs on one polynomial at a time, the likeliest to fail first, and an attempt ends at
+/// its first failure (Ravi's early evaluation). Which test fails, and where, is public: that does
+/// not depend on the key (round 2 specification, section 4.5). The value that fails stays secret.
+#[inline(never)]
+pub fn sign<P: ParameterSet>(
+    mut steps: Steps,
+    private: &[u8],
+    tables: &Tables<P>,
+    message: &Message<'_, P>,
+    randomness: Randomness<'_>,
+    signature: &mut [u8],
+) -> Result<(), Error> {
+    let _stack = StackWipe::<KernelStack>::ON_DROP;
+    let (p, backend) = (steps.p, steps.backend);
+
+    // 6, 7
+    let (mut mu, mut seed) = ([0; MAX_HASH_LEN], Secret::ZERO);
+    let mu = message.mu(&mut steps.backend, known_tr(p.private.tr.of(private)), &mut mu);
+    let seed = mask_seed::<P>(steps, private, mu, randomness, &mut seed)?;
+
+    // 8, 31: the queue counts κ. Hashing through it squeezes the next attempt's masks on the way.
+    let kappa = Nonces::counting(MAX_ATTEMPTS * p.row.l);
+    let mut masks = Streams::<P, { depth(8) }>::new(backend, &p.masks.stream, seed, kappa);
+
+    // z takes the place of y, and w − c·s2 that of w.
+    let (mut y, mut y_hat) = (Secret::<P::L<Poly>>::ZERO, Secret::<P::L<NttPoly>>::ZERO);
+    let (mut w, mut h) = (Secret::<P::K<Poly>>::ZERO, Secret::<P::K<HintBits>>::ZERO);
+    let (mut w1, mut hash) = (Secret::<[u8; MAX_W1_LEN]>::ZERO, Secret::<Sponge>::ZERO);
+    let (mut product, mut c) = (Secret::<Poly>::ZERO, Challenge::ZERO);
+    let (y, y_hat, w, h) = (y.as_mut(), y_hat.as_mut(), w.as_mut(), h.as_mut());
+
+    'attempt: for _ in 0..MAX_ATTEMPTS {
+        // 11: y = ExpandMask(ρ″, κ)
+        for (y, y_hat) in y.iter_mut().zip(&mut *y_hat) {
+            masks.next(|stream| P::Scheme::sample_mask(steps, stream, y));
+            steps.ntt(y_hat, |poly| *poly = *y);
+        }
+
+        // 12 to 15: w = A·y, c̃ = H(μ ‖ w1Encode(HighBits(w)))
+        *hash = Sponge::H;
+        hash.absorb(&mut masks, mu);
+        for (row, w) in tables.a_hat.as_ref().iter().zip(&mut *w) {
+            steps.product(row.as_ref(), y_hat, w);
+            *product = *w;
+            hash.absorb(&mut masks, steps.encode_high_bits(&mut product, &mut w1));
+        }
+        hash.pad();
+        let c_tilde = p.signature.challenge.of_mut(signature);
+        ChallengeOf::<P>::commit(steps, &mut hash, &mut masks, c_tilde);
+
+        // 16: c = SampleInBall(c̃)
+        ChallengeOf::<P>::decode(steps, c_tilde, &mut masks, &mut c)?;
+
+        // 19, 21, 23: ‖LowBits(w − c·s2)‖ < γ2 − β
+        for (s2, w) in tables.s2.as_ref().iter().zip(&mut *w) {
+            backend.sparse_product(s2, c.terms(), &mut product);
+            // Public: the place of a rejection.
+            if declassify(steps.r0_is_too_large(&mut **w, &**product)) {
+                continue 'attempt;
+            }
+        }
+
+        // 18, 20, 23: z = y + c·s1, ‖z‖ < γ1 − β
+        for (s1, z) in tables.s1.as_ref().iter().zip(&mut *y) {
+            backend.sparse_product(s1, c.terms(), &mut product);
+            backend.add(&mut **z, &**product);
+            // Public: the place of a rejection.
+            if declassify(steps.z_is_too_large(z)) {
+                continue 'attempt;
+            }
+        }
+
+        // 17, 25 to 28: ‖c·t0‖ < γ2, h = MakeHint(−c·t0, w − c·s2 + c·t0), at most ω ones.
+        // Hardly any attempt but the last gets here, so t0 is transformed only now, where ŷ was.
+        let [c_hat, t0_hat, ..] = y_hat else { unreachable!("l is at least 2") };
+        steps.ntt(c_hat, |poly| c.write(1, poly));
+        let mut ones = 0;
+        for (i, (r, h)) in w.iter().zip(&mut *h).enumerate() {
+            steps.ntt(t0_hat, |t0| steps.unpack_t0(private, i, t0));
+            steps.product(slice::from_ref(c_hat), slice::from_ref(t0_hat), &mut product);
+            backend.centre(p.ring.q, &mut **product);
+            // Public: the place of a rejection.
+            if declassify(steps.ct0_is_too_large(&product)) {
+                continue 'attempt;
+            }
+            ones += steps.make_hint(&**r, &mut **product, h);
+        }
+        // Public: the place of a rejection.
+        if declassify(ones > p.row.omega) {
+            continue 'attempt;
+        }
+
+        // 33: σ = sigEncode(c̃, z, h)
+        for (j, z) in y.iter().enumerate() {
+            P::Scheme::pack_z(steps, z, p.signature.z.poly(j).of_mut(signature));
+        }
+        finish(steps, h, signature);
+        return Ok(());
+    }
+    Err(Error::TooManyAttempts)
+}
+
+/// Adds the hint to a signature that has passed every test.
+pub fn finish(steps: Steps, h: &mut [HintBits], signature: &mut [u8]) {
+    // Public: the hint of an accepted attempt is part of the signature.
+    declassify_in_place(h);
+    steps.pack_hint(h, signature);
+    // Public: this is the signature.
+    declassify_in_place(signature);
+}

@@ -1,0 +1,123 @@
+//! The shapes of data that kernels read and write.
+
+use bytemuck::Zeroable;
+
+/// The degree of the ring.
+pub const N: usize = 256;
+
+pub type Coefficients = [i32; N];
+
+/// How coefficients are packed: `bits` each, lowest bit first, as `(value ^ flip) + offset`.
+/// Widths are 1 to 6, 8 to 14, or even up to 24.
+#[derive(Clone, Copy, Debug)]
+pub struct Code {
+    pub bits: u32,
+    flip: i32,
+    offset: i32,
+}
+
+impl Code {
+    /// Stores the value itself.
+    pub const fn plain(bits: u32) -> Self {
+        Self { bits, flip: 0, offset: 0 }
+    }
+
+    /// Stores `top` − value.
+    pub const fn below(top: i32, bits: u32) -> Self {
+        Self { bits, flip: -1, offset: top + 1 }
+    }
+
+    /// The bytes of `count` packed coefficients.
+    #[inline]
+    pub const fn len(self, count: usize) -> usize {
+        self.bits as usize * count / 8
+    }
+
+    #[inline]
+    pub const fn poly_len(self) -> usize {
+        self.len(N)
+    }
+
+    /// From a value to what is stored, and back: the map is its own inverse.
+    #[inline(always)]
+    pub(super) fn convert<V: super::lanewise::Lanes>(self, value: V) -> V {
+        (value ^ V::splat(self.flip)) + V::splat(self.offset)
+    }
+}
+
+/// How a rejection sampler cuts its stream into candidates.
+#[derive(Clone, Copy, Debug)]
+pub struct Candidates {
+    /// Bits from one candidate to the next: 4, 20 or 24.
+    pub stride: u32,
+    /// Bits kept of each.
+    pub bits: u32,
+    /// Bits skipped at the start of every second candidate.
+    pub odd_skip: u32,
+    /// A candidate is accepted if it is below this.
+    pub limit: i32,
+}
+
+impl Candidates {
+    pub const fn new(stride: u32, bits: u32, limit: i32) -> Self {
+        Self { stride, bits, odd_skip: 0, limit }
+    }
+}
+
+/// How far a rejection sampler got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    pub bits_read: usize,
+    pub accepted: usize,
+}
+
+/// A polynomial s with |s\[i\]| ≤ η, laid out so that every Xᵉ·s is 256 consecutive bytes.
+///
+/// The bytes are η + s, η − s and η + s again. None is negative, so sums of up to `run` of them
+/// never carry from one byte to the next, whatever the width of the addition.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Rotations {
+    bytes: [[u8; N]; 3],
+    eta: u8,
+    run: u8,
+}
+
+// SAFETY: every field is made of bytes.
+unsafe impl Zeroable for Rotations {}
+
+impl Rotations {
+    /// The longest run for each η: 255 / 2η.
+    const RUNS: [u8; 8] = [255, 127, 63, 42, 31, 25, 21, 18];
+
+    /// Takes |s\[i\]| ≤ η ≤ 7.
+    pub fn fill(&mut self, s: &Coefficients, eta: i32) {
+        let [first, negated, last] = &mut self.bytes;
+        for (i, &value) in s.iter().enumerate() {
+            first[i] = (eta + value) as u8;
+            negated[i] = (eta - value) as u8;
+        }
+        *last = *first;
+        self.eta = eta as u8;
+        self.run = Self::RUNS[eta as usize % 8];
+    }
+
+    /// Xᵉ·s, with η added to each coefficient.
+    #[inline(always)]
+    pub(super) fn rotated(&self, exponent: u16) -> &[u8; N] {
+        let start = usize::from(exponent.wrapping_neg()) % (2 * N);
+        self.bytes.as_flattened()[start..].first_chunk().unwrap_or(&self.bytes[0])
+    }
+
+    /// `terms`, in runs whose sums fit a byte.
+    #[inline(always)]
+    pub(super) fn runs<'a>(&self, terms: &'a [u16]) -> core::slice::Chunks<'a, u16> {
+        terms.chunks(usize::from(self.run).max(1))
+    }
+
+    /// What the added η contribute to a sum over `terms`.
+    #[inline(always)]
+    pub(super) fn bias(&self, terms: &[u16]) -> i32 {
+        i32::from(self.eta) * terms.len() as i32
+    }
+}

@@ -1,0 +1,119 @@
+//! Keccak-f\[1600\] (FIPS 202, section 3), written once for words of any number of lanes.
+
+use core::ops::BitXor;
+
+use bytemuck::Zeroable;
+
+/// The 25 words of a state, each little-endian, so that a sponge sees plain bytes on every CPU.
+#[derive(Clone, Copy)]
+#[repr(C, align(8))]
+pub struct State(pub [u8; 200]);
+
+// SAFETY: it is made of bytes.
+unsafe impl Zeroable for State {}
+
+/// The same 64-bit word of one or more states.
+pub trait Word: Copy + BitXor<Output = Self> {
+    fn splat(value: u64) -> Self;
+
+    fn rotate(self, left: u32) -> Self;
+
+    /// `!self & other`.
+    fn and_not(self, other: Self) -> Self;
+}
+
+/// The constants of ι, in pairs of rounds (FIPS 202, Algorithms 5 and 6).
+pub static ROUND_CONSTANTS: [[u64; 2]; 12] = {
+    let mut constants = [[0; 2]; 12];
+    let mut register = 1u8;
+    let mut t = 0;
+    while t < 24 * 7 {
+        constants[t / 14][t / 7 % 2] |= (register as u64 & 1) << ((1 << (t % 7)) - 1);
+        register = (register << 1) ^ ((register >> 7) * 0x71);
+        t += 1;
+    }
+    constants
+};
+
+/// One round, from `a` into `out`. Word (x, y) is at index x + 5y.
+#[inline(always)]
+pub fn round<W: Word>(a: &[W; 25], out: &mut [W; 25], constant: u64) {
+    macro_rules! parity {
+        ($($x:literal)*) => { [$(a[$x] ^ a[$x + 5] ^ a[$x + 10] ^ a[$x + 15] ^ a[$x + 20]),*] };
+    }
+    let c = parity!(0 1 2 3 4);
+    let d = [
+        c[4] ^ c[1].rotate(1),
+        c[0] ^ c[2].rotate(1),
+        c[1] ^ c[3].rotate(1),
+        c[2] ^ c[4].rotate(1),
+        c[3] ^ c[0].rotate(1),
+    ];
+
+    // One plane of the output: θ and ρ on the five words that π brings there, then χ.
+    macro_rules! plane {
+        ($y:literal: $($from:literal by $rho:literal),*) => {
+            let b = [$((a[$from] ^ d[$from % 5]).rotate($rho)),*];
+            out[$y] = b[0] ^ b[1].and_not(b[2]);
+            out[$y + 1] = b[1] ^ b[2].and_not(b[3]);
+            out[$y + 2] = b[2] ^ b[3].and_not(b[4]);
+            out[$y + 3] = b[3] ^ b[4].and_not(b[0]);
+            out[$y + 4] = b[4] ^ b[0].and_not(b[1]);
+        };
+    }
+    plane!(0: 0 by 0, 6 by 44, 12 by 43, 18 by 21, 24 by 14);
+    out[0] = out[0] ^ W::splat(constant);
+    plane!(5: 3 by 28, 9 by 20, 10 by 3, 16 by 45, 22 by 61);
+    plane!(10: 1 by 1, 7 by 6, 13 by 25, 19 by 8, 20 by 18);
+    plane!(15: 4 by 27, 5 by 36, 11 by 10, 17 by 15, 23 by 56);
+    plane!(20: 2 by 62, 8 by 55, 14 by 39, 15 by 41, 21 by 2);
+}
+
+/// All 24 rounds, by `round` or a wrapper of it.
+#[inline(always)]
+pub fn permute<W: Word>(state: &mut [W; 25], round: impl Fn(&[W; 25], &mut [W; 25], u64)) {
+    let mut other = [W::splat(0); 25];
+    for &[first, second] in &ROUND_CONSTANTS {
+        round(state, &mut other, first);
+        round(&other, state, second);
+    }
+}
+
+/// One word of one state, little-endian.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Single(u64);
+
+impl State {
+    #[inline(always)]
+    pub(super) fn words(&mut self) -> &mut [Single; 25] {
+        // SAFETY: both types are 200 bytes, aligned to at most 8, in which every pattern is valid.
+        unsafe { &mut *core::ptr::from_mut(self).cast() }
+    }
+}
+
+impl BitXor for Single {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        Self(self.0 ^ other.0)
+    }
+}
+
+impl Word for Single {
+    #[inline(always)]
+    fn splat(value: u64) -> Self {
+        Self(value.to_le())
+    }
+
+    #[inline(always)]
+    fn rotate(self, left: u32) -> Self {
+        Self(u64::from_le(self.0).rotate_left(left).to_le())
+    }
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self(!self.0 & other.0)
+    }
+}

@@ -1,0 +1,130 @@
+//! The kernels that treat every coefficient alike, written once for any vector width.
+//! Their contracts are with their declarations in the parent module.
+
+use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
+
+use bytemuck::{Pod, must_cast_slice, must_cast_slice_mut};
+
+use super::Rounding;
+
+/// One, two, four or eight `i32`. `>>` keeps the sign. No operation branches on a value.
+pub trait Lanes:
+    Pod
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+    fn splat(value: i32) -> Self;
+
+    /// All ones in the negative lanes, zero in the others.
+    fn sign_mask(self) -> Self;
+
+    fn any_negative(self) -> bool;
+
+    #[inline(always)]
+    fn add_if_negative(self, modulus: Self) -> Self {
+        self + (self.sign_mask() & modulus)
+    }
+
+    /// Takes lanes that are not negative.
+    #[inline(always)]
+    fn subtract_if_at_least(self, modulus: Self) -> Self {
+        (self - modulus).add_if_negative(modulus)
+    }
+
+    /// Negative in the lanes whose absolute value is at least `bound`.
+    #[inline(always)]
+    fn margin(self, bound: i32) -> Self {
+        let largest = Self::splat(bound - 1);
+        (largest - self) | (largest + self)
+    }
+}
+
+#[inline(always)]
+fn lanes<V: Lanes>(a: &[i32]) -> &[V] {
+    must_cast_slice(a.as_chunks::<8>().0)
+}
+
+#[inline(always)]
+fn lanes_mut<V: Lanes>(a: &mut [i32]) -> &mut [V] {
+    must_cast_slice_mut(a.as_chunks_mut::<8>().0)
+}
+
+#[inline(always)]
+pub fn add<V: Lanes>(a: &mut [i32], b: &[i32]) {
+    for (a, &b) in lanes_mut::<V>(a).iter_mut().zip(lanes(b)) {
+        *a = *a + b;
+    }
+}
+
+#[inline(always)]
+pub fn exceeds<V: Lanes>(a: &[i32], bound: i32) -> bool {
+    let mut margins = V::splat(0);
+    for a in lanes::<V>(a) {
+        margins = margins | a.margin(bound);
+    }
+    margins.any_negative()
+}
+
+#[inline(always)]
+pub fn centre<V: Lanes>(q: i32, a: &mut [i32]) {
+    let half = V::splat(q >> 1);
+    for a in lanes_mut::<V>(a) {
+        *a = (*a + half).subtract_if_at_least(V::splat(q)) - half;
+    }
+}
+
+#[inline(always)]
+pub fn fold<V: Lanes>(bound: i32, negate: bool, a: &mut [i32]) {
+    let modulus = V::splat(2 * bound + 1);
+    let flip = V::splat(-i32::from(negate));
+    for a in lanes_mut::<V>(a) {
+        let residue = a.subtract_if_at_least(modulus).subtract_if_at_least(modulus);
+        *a = ((V::splat(bound) - residue) ^ flip) - flip;
+    }
+}
+
+#[inline(always)]
+pub fn power2round<V: Lanes>(rounding: &Rounding, high: &mut [i32], low: &mut [i32]) {
+    let (d, lowest) = (rounding.d, V::splat(rounding.lowest));
+    for (high, low) in lanes_mut::<V>(high).iter_mut().zip(lanes_mut::<V>(low)) {
+        let t = rounding.canonical(*high + *low - lowest) + lowest;
+        *high = (t + V::splat((1 << (d - 1)) - 1)) >> d;
+        *low = t - (*high << d);
+    }
+}
+
+#[inline(always)]
+pub fn high_bits<V: Lanes>(rounding: &Rounding, r: &mut [i32]) {
+    for r in lanes_mut::<V>(r) {
+        *r = rounding.decompose(*r).0;
+    }
+}
+
+#[inline(always)]
+pub fn subtract_and_test<V: Lanes>(rounding: &Rounding, w: &mut [i32], cs2: &[i32], bound: i32) -> bool {
+    let scale = rounding.low_scale;
+    let mut margins = V::splat(0);
+    for (w, &cs2) in lanes_mut::<V>(w).iter_mut().zip(lanes(cs2)) {
+        // If w0 − cs2 is within the bound, it is the low part of w − cs2 and w1 is the high part.
+        // If not, either the low part is out of bounds or the high part has changed.
+        let (w1, w0) = rounding.decompose(*w);
+        let r0 = ((w0 - cs2) << scale) - (w1 & V::splat((1 << scale) - 1));
+        margins = margins | r0.margin(bound << scale);
+        *w = rounding.canonical(*w - cs2);
+    }
+    margins.any_negative()
+}
+
+#[inline(always)]
+pub fn make_hint<V: Lanes>(rounding: &Rounding, r: &[i32], ct0: &mut [i32]) {
+    for (&r, ct0) in lanes::<V>(r).iter().zip(lanes_mut::<V>(ct0)) {
+        let changed = rounding.decompose(r).0 ^ rounding.decompose(rounding.canonical(r + *ct0)).0;
+        *ct0 = (V::splat(0) - changed).sign_mask() & V::splat(1);
+    }
+}

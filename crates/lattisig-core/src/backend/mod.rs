@@ -1,0 +1,172 @@
+//! The kernels, each on one polynomial or one Keccak state, and the choice between their versions.
+//!
+//! `keccak` and `lanewise` are written once, over a word or vector type that each backend supplies.
+//! The kernels that move data between lanes have one version in each backend's folder.
+
+#![allow(unsafe_code)]
+
+// Vector registers are off on soft-float targets such as `x86_64-unknown-none`.
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod avx2;
+mod formats;
+mod keccak;
+mod lanewise;
+mod portable;
+mod ring;
+mod rounding;
+
+use core::fmt;
+
+pub use formats::{Candidates, Code, Coefficients, N, Progress, Rotations};
+pub use keccak::State;
+pub use ring::Ring;
+pub use rounding::Rounding;
+
+/// Whether any backend of this target permutes several Keccak states at once.
+pub const HAS_KECCAK_LANES: bool = cfg!(all(target_arch = "x86_64", target_feature = "sse2"));
+
+/// A set of kernels that this CPU can run. All backends give the same bytes.
+///
+/// ```
+/// use lattisig_core::Backend;
+///
+/// println!("running on {}", Backend::detect());
+/// assert!(Backend::available().any(|backend| backend == Backend::PORTABLE));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Backend(Kind);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Portable,
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    Avx2(avx2::Detected),
+}
+
+impl Backend {
+    /// Plain Rust, for every CPU.
+    pub const PORTABLE: Self = Self(Kind::Portable);
+
+    /// The fastest backend that this CPU runs.
+    #[inline]
+    pub fn detect() -> Self {
+        Self::avx2().unwrap_or(Self::PORTABLE)
+    }
+
+    /// The AVX2 backend, if this CPU has AVX2, BMI1, BMI2 and POPCNT.
+    #[inline]
+    pub fn avx2() -> Option<Self> {
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        if let Some(token) = avx2::Detected::new() {
+            return Some(Self(Kind::Avx2(token)));
+        }
+        None
+    }
+
+    /// Every backend that this CPU runs, slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        [Some(Self::PORTABLE), Self::avx2()].into_iter().flatten()
+    }
+
+    /// `"portable"` or `"AVX2"`.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Kind::Portable => "portable",
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            Kind::Avx2(_) => "AVX2",
+        }
+    }
+
+    /// Whether [`Self::keccak_x4`] costs less than four calls of [`Self::keccak`].
+    #[inline]
+    pub(crate) fn has_keccak_lanes(self) -> bool {
+        self != Self::PORTABLE
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Declares kernels as methods of [`Backend`]. Those marked `lanewise` come from that module,
+/// compiled once for each backend's vector type.
+macro_rules! kernels {
+    ($($(#[$doc:meta])* $source:ident fn $name:ident($($arg:ident: $type:ty),*) $(-> $out:ty)?;)*) => {
+        impl Backend {$(
+            $(#[$doc])*
+            #[inline]
+            pub(crate) fn $name(self, $($arg: $type),*) $(-> $out)? {
+                kernels!(@$source $name($($arg: $type),*) $(-> $out)?);
+                match self.0 {
+                    Kind::Portable => on_portable($($arg),*),
+                    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+                    // SAFETY: the token proves that the CPU has every feature that `avx2` enables.
+                    Kind::Avx2(_) => unsafe { on_avx2($($arg),*) },
+                }
+            }
+        )*}
+    };
+    (@own $name:ident $($signature:tt)*) => {
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        use avx2::$name as on_avx2;
+        use portable::$name as on_portable;
+    };
+    (@lanewise $name:ident($($arg:ident: $type:ty),*) $(-> $out:ty)?) => {
+        #[inline(never)]
+        fn on_portable($($arg: $type),*) $(-> $out)? {
+            lanewise::$name::<i32>($($arg),*)
+        }
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        #[target_feature(enable = "avx2")]
+        fn on_avx2($($arg: $type),*) $(-> $out)? {
+            lanewise::$name::<avx2::I32x8>($($arg),*)
+        }
+    };
+}
+
+// Slices of coefficients hold a multiple of 32. Only the portable `pack` and `unpack` take less
+// than a whole polynomial.
+kernels! {
+    /// Keccak-f\[1600\].
+    own fn keccak(state: &mut State);
+    /// Keccak-f\[1600\] on four states.
+    own fn keccak_x4(states: [&mut State; 4]);
+
+    /// FIPS 204, Algorithm 41. Takes |a\[i\]| < 2q and leaves |a\[i\]| < 11q.
+    own fn ntt(ring: &Ring, a: &mut Coefficients);
+    /// The sum of a\[j\]·b\[j\]·2⁻³², entry by entry, in (−q, q). Takes at most 8 terms: one with both
+    /// factors below 11q, and the others with one factor below 11q and one below q.
+    own fn dot(ring: &Ring, a: &[Coefficients], b: &[Coefficients], out: &mut Coefficients);
+    /// FIPS 204, Algorithm 42, times the 2³² that `dot` lost. Takes |a\[i\]| < q and leaves [0, q).
+    own fn inverse_ntt(ring: &Ring, a: &mut Coefficients);
+    /// The sum of Xᵉ·s over the exponents e < 512 of at most 64 `terms`.
+    own fn sparse_product(s: &Rotations, terms: &[u16], out: &mut Coefficients);
+
+    /// Copies the acceptable candidates of `bytes` to `out` until either runs out.
+    own fn accept(rule: &Candidates, bytes: &[u8], out: &mut [i32]) -> Progress;
+    /// FIPS 204, Algorithms 16 and 17. Takes values that the code can hold.
+    own fn pack(code: Code, values: &[i32], bytes: &mut [u8]);
+    /// FIPS 204, Algorithms 18 and 19.
+    own fn unpack(code: Code, bytes: &[u8], values: &mut [i32]);
+
+    /// a += b, not reduced.
+    lanewise fn add(a: &mut [i32], b: &[i32]);
+    /// Whether any |a\[i\]| ≥ bound. Takes values below 2³⁰.
+    lanewise fn exceeds(a: &[i32], bound: i32) -> bool;
+    /// From [0, q) to mod± q.
+    lanewise fn centre(q: i32, a: &mut [i32]);
+    /// t ↦ bound − (t mod (2·bound + 1)), or its negative. Takes 0 ≤ t < 3·(2·bound + 1).
+    lanewise fn fold(bound: i32, negate: bool, a: &mut [i32]);
+    /// FIPS 204, Algorithm 35, of `high` + `low`, in place. Takes `high` in [0, q) and |`low`| < q.
+    lanewise fn power2round(rounding: &Rounding, high: &mut [i32], low: &mut [i32]);
+    /// FIPS 204, Algorithm 37, in place. Takes [0, q).
+    lanewise fn high_bits(rounding: &Rounding, r: &mut [i32]);
+    /// w = w − cs2 mod q. Tells whether the high bits changed or the low bits reach `bound`.
+    /// Takes w in [0, q) and |cs2| ≤ bound ≤ γ2.
+    lanewise fn subtract_and_test(rounding: &Rounding, w: &mut [i32], cs2: &[i32], bound: i32) -> bool;
+    /// FIPS 204, Algorithm 39: `ct0` becomes 1 where adding it changes the high bits of `r`, else 0.
+    /// Takes r in [0, q) and |ct0| < q.
+    lanewise fn make_hint(rounding: &Rounding, r: &[i32], ct0: &mut [i32]);
+}

@@ -1,0 +1,41 @@
+//! Products of polynomials.
+
+use crate::backend::{Coefficients, N, Ring, Rotations};
+
+#[inline(never)]
+pub fn dot(ring: &Ring, a: &[Coefficients], b: &[Coefficients], out: &mut Coefficients) {
+    const BLOCK: usize = 4;
+    for (block, out) in out.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
+        let mut sums = [0i64; BLOCK];
+        for (a, b) in a.iter().zip(b) {
+            for (i, sum) in sums.iter_mut().enumerate() {
+                *sum += i64::from(a[BLOCK * block + i]) * i64::from(b[BLOCK * block + i]);
+            }
+        }
+        for (out, sum) in out.iter_mut().zip(sums) {
+            *out = ring.reduce(sum);
+        }
+    }
+}
+
+#[inline(never)]
+pub fn sparse_product(s: &Rotations, terms: &[u16], out: &mut Coefficients) {
+    const WORD: usize = size_of::<usize>();
+    const WORDS: usize = 8;
+    out.fill(-s.bias(terms));
+    for run in s.runs(terms) {
+        for (block, out) in out.as_chunks_mut::<{ WORDS * WORD }>().0.iter_mut().enumerate() {
+            // No byte carries, so whole words can be added.
+            let mut sums = [0usize; WORDS];
+            for &exponent in run {
+                let words = s.rotated(exponent).as_chunks::<WORD>().0;
+                for (sum, &word) in sums.iter_mut().zip(&words[block * WORDS..N / WORD]) {
+                    *sum += usize::from_ne_bytes(word);
+                }
+            }
+            for (out, &sum) in out.iter_mut().zip(bytemuck::bytes_of(&sums)) {
+                *out += i32::from(sum);
+            }
+        }
+    }
+}

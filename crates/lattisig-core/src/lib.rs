@@ -1,0 +1,43 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+
+#[cfg(any(test, feature = "std"))]
+extern crate std;
+
+// From the bottom layer up. Each uses only those before it, and the error type.
+mod secret;
+
+mod backend;
+
+mod poly;
+mod streams;
+
+mod params;
+mod steps;
+
+mod schemes;
+
+mod message;
+mod prehash;
+mod randomness;
+mod sets;
+
+mod algorithms;
+pub mod low_memory;
+
+mod private_key;
+mod public_key;
+
+mod error;
+
+pub use backend::Backend;
+pub use error::{Error, Item, KeyField, SignatureField};
+pub use message::{Message, MessageHasher};
+pub use prehash::PreHash;
+pub use private_key::{PrivateKey, SigningTables};
+pub use public_key::{PublicKey, VerifyingTables};
+pub use randomness::Randomness;
+/// For `lattisig`, which depends on an exact version of this crate.
+#[doc(hidden)]
+pub use secret::without_copies;
+pub use sets::{ByteArray, MlDsa, MlDsa44, MlDsa65, MlDsa87, ParameterSet, round2, round3, skcn};

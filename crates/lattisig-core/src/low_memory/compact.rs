@@ -1,0 +1,99 @@
+//! A polynomial in three bytes a coefficient (Bos, Renes and Sprenkels, "Dilithium for Memory
+//! Constrained Devices", 2022), which accumulates products as the matrix streams by.
+
+use crate::backend::{Backend, N, Ring};
+use crate::poly::{NttPoly, Poly};
+use crate::schemes::Scheme;
+use crate::steps::{PIECE, Steps};
+use crate::streams::Xof;
+use crate::{Error, ParameterSet};
+
+/// Values in (−q, q). Sums of products carry the factor 2⁻³² that [`Self::invert`] removes.
+#[derive(Clone, Copy)]
+pub struct Compact {
+    low: [u16; N],
+    high: [i8; N],
+}
+
+#[allow(unsafe_code)]
+// SAFETY: both fields are arrays of integers.
+unsafe impl bytemuck::Zeroable for Compact {}
+
+impl Compact {
+    pub const ZERO: Self = bytemuck::zeroed();
+
+    #[inline(always)]
+    fn get(&self, i: usize) -> i32 {
+        i32::from(self.high[i % N]) << 16 | i32::from(self.low[i % N])
+    }
+
+    #[inline(always)]
+    fn set(&mut self, i: usize, value: i32) {
+        (self.high[i % N], self.low[i % N]) = ((value >> 16) as i8, value as u16);
+    }
+
+    /// Copies out the values from `start` on.
+    pub fn read(&self, start: usize, out: &mut [i32]) {
+        for (i, out) in out.iter_mut().enumerate() {
+            *out = self.get(start + i);
+        }
+    }
+
+    pub fn write(&mut self, start: usize, values: &[i32]) {
+        for (i, &value) in values.iter().enumerate() {
+            self.set(start + i, value);
+        }
+    }
+
+    /// Becomes the first factor of a product.
+    pub fn set_factor(&mut self, ring: &Ring, a: &NttPoly) {
+        for (i, &a) in a.entries().iter().enumerate() {
+            self.set(i, ring.multiply(a, ring.one));
+        }
+    }
+
+    /// Turns the first factor into its product with `b`.
+    pub fn multiply(&mut self, ring: &Ring, b: &NttPoly) {
+        for (i, &b) in b.entries().iter().enumerate() {
+            self.set(i, ring.multiply(self.get(i), b));
+        }
+    }
+
+    /// Adds Â\[i\]\[j\] ∘ `b`, without ever holding that entry of the matrix.
+    #[inline(never)]
+    pub fn add_matrix_product<P: ParameterSet>(
+        &mut self,
+        rho: &[u8],
+        i: usize,
+        j: usize,
+        b: &NttPoly,
+    ) -> Result<(), Error> {
+        let steps = super::steps::<P>();
+        let (p, ring) = (steps.p, steps.p.ring);
+        let mut chunk: <P::Scheme as Scheme>::MatrixChunk = bytemuck::zeroed();
+        P::Xof::read_one(
+            &p.matrix.stream,
+            rho,
+            p.matrix_nonces.at(i, j),
+            bytemuck::must_cast_slice_mut(core::slice::from_mut(&mut chunk)),
+            |stream| {
+                let mut a = [0; PIECE];
+                for (piece, b) in b.entries().as_chunks::<PIECE>().0.iter().enumerate() {
+                    P::Scheme::sample_matrix(steps, stream, &mut a)?;
+                    for (n, (&a, &b)) in (piece * PIECE..).zip(a.iter().zip(b)) {
+                        // Bringing the sum so far into the reduction keeps it within (−q, q).
+                        let sum = i64::from(self.get(n)) * i64::from(ring.one) + i64::from(a) * i64::from(b);
+                        self.set(n, ring.reduce(sum));
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+
+    /// `out` = NTT⁻¹ of the sum, in [0, q).
+    pub fn invert(&self, steps: Steps, out: &mut Poly) {
+        self.read(0, &mut **out);
+        Backend::PORTABLE.inverse_ntt(steps.p.ring, out);
+    }
+}

@@ -1,0 +1,54 @@
+//! **The path for firmware**: keys, signatures and verification in a few kilobytes of stack.
+//!
+//! It gives the same bytes and verdicts as the rest of the library, with the same care for secrets,
+//! and trades time for memory. Keys and signatures are borrowed where they lie, in flash or RAM, and
+//! output goes to the caller's buffers.
+//!
+//! ```
+//! use lattisig_core::low_memory::{self, VerifyingKeyRef};
+//! use lattisig_core::{Message, MlDsa65, ParameterSet, Randomness};
+//!
+//! let (seed, rnd) = ([1; 32], [2; 32]); // Draw both from a secure generator.
+//! let mut public = [0; MlDsa65::PUBLIC_KEY_LEN];
+//! low_memory::public_key_from_seed::<MlDsa65>(&seed, &mut public)?;
+//!
+//! let mut signature = [0; MlDsa65::SIGNATURE_LEN];
+//! let message = Message::<MlDsa65>::new(b"an image");
+//! low_memory::sign_from_seed(&seed, &message, Randomness::Hedged(&rnd), &mut signature)?;
+//!
+//! let key = VerifyingKeyRef::<MlDsa65>::from_bytes(&public)?;
+//! let mut hasher = key.hasher();
+//! hasher.update(b"an ");
+//! hasher.update(b"image");
+//! key.verify(&hasher.finish(), &signature)?;
+//! # Ok::<(), lattisig_core::Error>(())
+//! ```
+
+mod compact;
+mod keygen;
+mod keys;
+mod sign;
+mod verify;
+
+pub use keys::{SigningKeyRef, VerifyingKeyRef, keygen, public_key_from_seed, sign_from_seed};
+
+use crate::params::Sampler;
+use crate::steps::{PIECE, Steps};
+use crate::{Backend, ParameterSet};
+
+/// More stack than is used below the frames that hold this path's polynomials.
+type LeafStack = [u32; if cfg!(target_os = "none") { 288 } else { 1024 }];
+
+const MAX_PIECE_LEN: usize = PIECE * 20 / 8;
+
+/// The bytes of [`PIECE`] candidates of a secret stream.
+#[inline(always)]
+const fn piece_len(sampler: &Sampler) -> usize {
+    PIECE * sampler.candidates.stride as usize / 8
+}
+
+/// Only the portable kernels work on less than a polynomial.
+#[inline(always)]
+fn steps<P: ParameterSet>() -> Steps {
+    crate::sets::steps::<P>(Backend::PORTABLE)
+}

@@ -1,0 +1,30 @@
+//! Where a signature's masks come from.
+
+use core::fmt;
+
+/// What the signer mixes into the seed of its masks.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum Randomness<'a> {
+    /// Fresh random bytes, hashed with the key and the message. Prefer this. Bytes from a broken
+    /// generator leave signing as safe as [`Self::Deterministic`].
+    Hedged(&'a [u8; 32]),
+    /// Nothing: one key and message always give one signature. Fault attacks are easier then.
+    Deterministic,
+    /// The seed itself: the randomized signing of Dilithium rounds 2 and 3.1, for test vectors. It has
+    /// 48 bytes in round 2, 80 in SKCN, else 64. **A seed that is guessed or used twice gives away
+    /// the key.**
+    #[cfg(feature = "hazmat")]
+    MaskSeed(&'a [u8]),
+}
+
+impl fmt::Debug for Randomness<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Hedged(_) => "Hedged(..)",
+            Self::Deterministic => "Deterministic",
+            #[cfg(feature = "hazmat")]
+            Self::MaskSeed(_) => "MaskSeed(..)",
+        })
+    }
+}

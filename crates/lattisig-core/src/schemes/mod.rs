@@ -1,0 +1,90 @@
+//! The four schemes. Each file holds a function from a row of numbers to [`Params`], and the steps
+//! in which the scheme departs from FIPS 204.
+
+pub mod ml_dsa;
+pub mod round2;
+pub mod round3;
+pub mod skcn;
+
+use crate::error::Error;
+#[cfg(doc)]
+use crate::params::Params;
+use crate::poly::Poly;
+use crate::secret::Secret;
+use crate::steps::{ChallengeCode, Steps};
+use crate::streams::{Reader, Sponge};
+
+/// `out` = H(`parts`), for inputs that are secret.
+#[inline(never)]
+fn hash(mut steps: Steps, parts: &[&[u8]], out: &mut [&mut [u8]]) {
+    let mut sponge = Secret::<Sponge>::ZERO;
+    *sponge = Sponge::H;
+    sponge.absorb_last(&mut steps.backend, parts);
+    for out in out {
+        sponge.squeeze(&mut steps.backend, out);
+    }
+}
+
+/// Where key generation puts what it derives from ξ.
+pub struct Seeds<'a> {
+    pub rho: &'a mut [u8],
+    /// The seed of s1 and s2: ρ′ in FIPS 204.
+    pub sigma: &'a mut [u8],
+    pub key: &'a mut [u8],
+}
+
+/// The steps in which the schemes differ. A default is what most of them do.
+pub trait Scheme {
+    type Challenge: ChallengeCode;
+
+    /// The buffer through which the low-memory path reads a stream of the matrix.
+    type MatrixChunk: bytemuck::Pod;
+
+    /// Whether M′ starts with a domain byte and a context.
+    const HAS_CONTEXT: bool = false;
+
+    fn expand_entropy(steps: Steps, xi: &[u8], seeds: Seeds<'_>);
+
+    /// The seed of the masks for deterministic signing.
+    #[inline]
+    fn deterministic_mask_seed(steps: Steps, key: &[u8], mu: &[u8], out: &mut [u8]) {
+        hash(steps, &[key, mu], &mut [out]);
+    }
+
+    /// FIPS 204, Algorithm 7, line 7. We use the same rule to hedge the other schemes.
+    #[inline]
+    fn hedged_mask_seed(steps: Steps, key: &[u8], rnd: &[u8; 32], mu: &[u8], out: &mut [u8]) {
+        hash(steps, &[key, rnd, mu], &mut [out]);
+    }
+
+    /// Finds more candidates for an entry of the matrix.
+    #[inline]
+    fn more_matrix_candidates(stream: &mut Reader<'_>) -> Result<(), Error> {
+        stream.refill();
+        Ok(())
+    }
+
+    /// RejNTTPoly, or its next `out.len()` values: FIPS 204, Algorithm 30.
+    #[inline]
+    fn sample_matrix(steps: Steps, stream: &mut Reader<'_>, out: &mut [i32]) -> Result<(), Error> {
+        steps.sample(&steps.p.matrix.candidates, stream, out, Self::more_matrix_candidates)
+    }
+
+    /// RejBoundedPoly: FIPS 204, Algorithm 31.
+    #[inline]
+    fn sample_secret(steps: Steps, stream: &mut Reader<'_>, s: &mut Poly) {
+        steps.sample_bounded(&steps.p.secrets.candidates, steps.p.row.eta, false, stream, s);
+    }
+
+    fn sample_mask(steps: Steps, stream: &mut Reader<'_>, y: &mut Poly);
+
+    #[inline]
+    fn pack_z(steps: Steps, z: &Poly, bytes: &mut [u8]) {
+        steps.backend.pack(steps.p.codes.z, &**z, bytes);
+    }
+
+    #[inline]
+    fn unpack_z(steps: Steps, bytes: &[u8], z: &mut Poly) {
+        steps.backend.unpack(steps.p.codes.z, bytes, &mut **z);
+    }
+}

@@ -1,0 +1,29 @@
+//! CRYSTALS-Dilithium, version 3.1: ML-DSA with shorter hashes, and without its domain separation.
+
+use super::{Scheme, Seeds, hash, ml_dsa};
+use crate::params::{Params, PrivateLayout, Row};
+use crate::poly::Poly;
+use crate::steps::{Hashed, PIECE, Steps};
+use crate::streams::Reader;
+
+pub const fn params(row: Row) -> Params {
+    let p = ml_dsa::params(row, 128);
+    Params { private: PrivateLayout::new(&row, &p.codes, 32), ..p }
+}
+
+pub enum Round3 {}
+
+impl Scheme for Round3 {
+    type Challenge = Hashed;
+    type MatrixChunk = [u8; 3 * PIECE];
+
+    #[inline]
+    fn expand_entropy(steps: Steps, xi: &[u8], seeds: Seeds<'_>) {
+        hash(steps, &[xi], &mut [seeds.rho, seeds.sigma, seeds.key]);
+    }
+
+    #[inline]
+    fn sample_mask(steps: Steps, stream: &mut Reader<'_>, y: &mut Poly) {
+        steps.sample_packed_mask(stream, y);
+    }
+}

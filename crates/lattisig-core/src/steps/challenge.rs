@@ -1,0 +1,166 @@
+//! The challenge c, and the two ways in which signatures carry it.
+//!
+//! Challenges are public, those of rejected attempts too (round 2 specification, section 4.5).
+
+use super::Steps;
+use crate::backend::N;
+use crate::error::{Error, SignatureField};
+use crate::params::MAX_TAU;
+use crate::poly::Poly;
+use crate::secret::{declassify, declassify_in_place};
+use crate::streams::{Permute, Sponge};
+
+/// c as a sum of τ powers of X. Exponents go up to 511, since X²⁵⁶ = −1.
+#[derive(Clone, Copy)]
+pub struct Challenge {
+    exponents: [u16; MAX_TAU],
+    tau: u8,
+}
+
+impl Challenge {
+    pub const ZERO: Self = Self { exponents: [0; MAX_TAU], tau: 0 };
+
+    #[inline]
+    pub fn terms(&self) -> &[u16] {
+        self.exponents.get(..self.tau.into()).unwrap_or_default()
+    }
+
+    /// Writes `factor`·c.
+    pub fn write(&self, factor: i32, out: &mut Poly) {
+        out.fill(0);
+        for &exponent in self.terms() {
+            out[usize::from(exponent) % N] = factor * (1 - 2 * i32::from(exponent >> 8));
+        }
+    }
+
+    /// SampleInBall: FIPS 204, Algorithm 29.
+    #[inline(never)]
+    fn sample(&mut self, tau: usize, stream: &mut Sponge, engine: &mut impl Permute) {
+        // Public: the challenge is.
+        let mut byte = || declassify(stream.squeeze_byte(engine));
+        let mut signs = (0..8).fold(0u64, |signs, _| signs >> 8 | u64::from(byte()) << 56);
+
+        // For each non-zero coefficient, its term, counted from 1. Moves of zeros land in entry 0.
+        let mut term_at = [0u8; N];
+        let mut positions = [0u8; 64];
+        for (term, i) in (1..).zip(N - tau..N) {
+            let mut j = byte();
+            while usize::from(j) > i {
+                j = byte();
+            }
+            let moved = term_at[usize::from(j)];
+            (term_at[i % N], positions[usize::from(moved) % 64]) = (moved, i as u8);
+            (term_at[usize::from(j)], positions[usize::from(term) % 64]) = (term, j);
+        }
+
+        for (exponent, &position) in self.exponents.iter_mut().zip(&positions[1..]) {
+            *exponent = u16::from(position) | (signs as u16 & 1) << 8;
+            signs >>= 1;
+        }
+        self.tau = tau as u8;
+    }
+}
+
+/// How the challenge field of a signature comes from H(μ ‖ w1), and c from that field.
+pub trait ChallengeCode {
+    /// Writes the field, from a padded `hash`.
+    fn commit(steps: Steps, hash: &mut Sponge, engine: &mut impl Permute, field: &mut [u8]);
+
+    fn decode(steps: Steps, field: &[u8], engine: &mut impl Permute, c: &mut Challenge) -> Result<(), Error>;
+
+    /// `decode` for four signatures.
+    fn decode_together(steps: Steps, fields: [&[u8]; 4], c: &mut [Challenge; 4]) -> [Result<(), Error>; 4] {
+        core::array::from_fn(|i| Self::decode(steps, fields[i], &mut { steps.backend }, &mut c[i]))
+    }
+}
+
+/// The field is the hash c̃, and c is sampled from H(c̃).
+pub enum Hashed {}
+
+impl ChallengeCode for Hashed {
+    #[inline]
+    fn commit(_: Steps, hash: &mut Sponge, engine: &mut impl Permute, c_tilde: &mut [u8]) {
+        hash.squeeze(engine, c_tilde);
+        // Public: the challenge is, and this is its seed.
+        declassify_in_place(c_tilde);
+    }
+
+    #[inline(never)]
+    fn decode(steps: Steps, c_tilde: &[u8], engine: &mut impl Permute, c: &mut Challenge) -> Result<(), Error> {
+        let mut stream = Sponge::H;
+        stream.absorb(engine, c_tilde);
+        stream.pad();
+        c.sample(steps.p.row.tau, &mut stream, engine);
+        Ok(())
+    }
+
+    fn decode_together(mut steps: Steps, c_tildes: [&[u8]; 4], c: &mut [Challenge; 4]) -> [Result<(), Error>; 4] {
+        let mut streams = [Sponge::H; 4];
+        Sponge::absorb_together(steps.backend, &mut streams, c_tildes);
+        Sponge::pad_together(steps.backend, &mut streams);
+        for (c, stream) in c.iter_mut().zip(&mut streams) {
+            c.sample(steps.p.row.tau, stream, &mut steps.backend);
+        }
+        [Ok(()); 4]
+    }
+}
+
+/// The field is c itself, sampled straight from the hash: a bit for each coefficient that is not
+/// zero, then a little-endian word with their signs in order of position.
+pub enum Bitmap {}
+
+impl Bitmap {
+    pub const LEN: usize = N / 8 + 8;
+}
+
+impl ChallengeCode for Bitmap {
+    fn commit(steps: Steps, hash: &mut Sponge, engine: &mut impl Permute, field: &mut [u8]) {
+        let mut c = Challenge::ZERO;
+        c.sample(steps.p.row.tau, hash, engine);
+        // The words of the positive coefficients, then those of the negative ones.
+        let mut words = [0u64; 8];
+        for &exponent in c.terms() {
+            words[usize::from(exponent / 64) % 8] |= 1 << (exponent % 64);
+        }
+
+        let mut out = [0u64; 5];
+        let mut count = 0;
+        for i in 0..4 {
+            out[i] = words[i] | words[i + 4];
+            for position in ones(out[i]) {
+                out[4] |= (words[i + 4] >> position & 1) << (count % 64);
+                count += 1;
+            }
+        }
+        for (bytes, word) in field.as_chunks_mut().0.iter_mut().zip(out) {
+            *bytes = word.to_le_bytes();
+        }
+    }
+
+    fn decode(steps: Steps, field: &[u8], _: &mut impl Permute, c: &mut Challenge) -> Result<(), Error> {
+        const MALFORMED: Error = Error::MalformedSignature(SignatureField::Challenge);
+        let (&signs, bitmap) = field.as_chunks().0.split_last().ok_or(MALFORMED)?;
+        let mut signs = u64::from_le_bytes(signs);
+        let mut count = 0;
+        for (i, &word) in bitmap.iter().enumerate() {
+            for position in ones(u64::from_le_bytes(word)) {
+                let exponent = c.exponents.get_mut(count).ok_or(MALFORMED)?;
+                *exponent = (64 * i as u32 + position) as u16 | (signs as u16 & 1) << 8;
+                signs >>= 1;
+                count += 1;
+            }
+        }
+        c.tau = count as u8;
+        if count == steps.p.row.tau && signs == 0 { Ok(()) } else { Err(MALFORMED) }
+    }
+}
+
+/// The positions of the ones of `word`, lowest first.
+#[inline]
+pub(super) fn ones(mut word: u64) -> impl Iterator<Item = u32> {
+    core::iter::from_fn(move || {
+        let position = (word != 0).then(|| word.trailing_zeros());
+        word &= word.wrapping_sub(1);
+        position
+    })
+}

@@ -1,0 +1,125 @@
+//! Streams of SHAKE(seed ‖ nonce), four at a time.
+
+use super::{MAX_CHUNK, NonceIter, Nonces, Permute, Queue, Reader, Sponge, StreamKind, Xof};
+use crate::backend::{Backend, State};
+use crate::secret::wipe;
+
+pub enum Shake {}
+
+/// Seed and nonce together are shorter than a block.
+#[inline]
+fn open(sponge: &mut Sponge, kind: &StreamKind, seed: &[u8], nonce: u16) {
+    sponge.reset(kind.rate);
+    sponge.absorb_block(seed);
+    sponge.absorb_block(nonce.to_le_bytes().get(..kind.nonce_len).unwrap_or_default());
+    sponge.pad();
+}
+
+impl Xof for Shake {
+    type Queue<'a, const DEPTH: usize> = ShakeQueue<'a, DEPTH>;
+
+    #[inline]
+    fn read_one<R>(
+        kind: &StreamKind,
+        seed: &[u8],
+        nonce: u16,
+        buffer: &mut [u8],
+        read: impl FnOnce(&mut Reader<'_>) -> R,
+    ) -> R {
+        let mut sponge = Sponge::H;
+        open(&mut sponge, kind, seed, nonce);
+        let mut source = |out: &mut [u8]| sponge.squeeze(&mut { Backend::PORTABLE }, out);
+        source(buffer);
+        let result = read(&mut Reader::new(buffer, &mut source));
+        wipe(&mut sponge);
+        result
+    }
+}
+
+/// Keeps the first chunk of up to `DEPTH` streams in a ring. The oldest streams get the lanes, so
+/// chunks are finished in order.
+pub struct ShakeQueue<'a, const DEPTH: usize> {
+    backend: Backend,
+    kind: &'a StreamKind,
+    seed: &'a [u8],
+    nonces: NonceIter,
+    // Counts of streams: taken ≤ finished ≤ begun ≤ taken + DEPTH.
+    taken: usize,
+    finished: usize,
+    begun: usize,
+    sponges: [Sponge; DEPTH],
+    chunks: [[u8; MAX_CHUNK]; DEPTH],
+    filled: [usize; DEPTH],
+}
+
+impl<const DEPTH: usize> ShakeQueue<'_, DEPTH> {
+    /// Squeezes one more block of as many streams as there are lanes beside `guest`.
+    fn step(&mut self, guest: Option<&mut State>) {
+        let lanes = if self.backend.has_keccak_lanes() { 4 } else { 1 };
+        let wanted = self.finished + lanes - usize::from(guest.is_some());
+        while self.begun < wanted.min(self.taken + DEPTH) {
+            let Some(nonce) = self.nonces.next() else { break };
+            open(&mut self.sponges[self.begun % DEPTH], self.kind, self.seed, nonce);
+            self.filled[self.begun % DEPTH] = 0;
+            self.begun += 1;
+        }
+
+        let active = self.finished..wanted.min(self.begun);
+        let (newer, older) = self.sponges.split_at_mut(self.finished % DEPTH);
+        let mut states = older.iter_mut().chain(newer).take(active.len()).map(Sponge::due);
+        let mut next = || states.next().flatten();
+        self.backend.permute_together([next(), next(), next(), guest.or_else(next)]);
+
+        for slot in active.map(|stream| stream % DEPTH) {
+            let rest = &mut self.chunks[slot][self.filled[slot]..self.kind.chunk];
+            self.filled[slot] += self.sponges[slot].squeeze_block(rest);
+            self.finished += usize::from(self.filled[slot] == self.kind.chunk);
+        }
+    }
+}
+
+impl<const DEPTH: usize> Permute for ShakeQueue<'_, DEPTH> {
+    #[inline]
+    fn permute(&mut self, state: &mut State) {
+        self.step(Some(state));
+    }
+}
+
+impl<'a, const DEPTH: usize> Queue<'a> for ShakeQueue<'a, DEPTH> {
+    #[inline(always)]
+    fn new(backend: Backend, kind: &'a StreamKind, seed: &'a [u8], nonces: Nonces) -> Self {
+        Self {
+            backend,
+            kind,
+            seed,
+            nonces: nonces.iter(),
+            taken: 0,
+            finished: 0,
+            begun: 0,
+            sponges: const { bytemuck::zeroed() },
+            chunks: [[0; MAX_CHUNK]; DEPTH],
+            filled: [0; DEPTH],
+        }
+    }
+
+    #[inline]
+    fn next<R>(&mut self, read: impl FnOnce(&mut Reader<'_>) -> R) -> R {
+        while self.finished == self.taken {
+            self.step(None);
+            debug_assert!(self.begun > self.taken, "no stream is left");
+        }
+        let slot = self.taken % DEPTH;
+        self.taken += 1;
+        let mut source = |out: &mut [u8]| self.sponges[slot].squeeze(&mut self.backend, out);
+        read(&mut Reader::new(&mut self.chunks[slot][..self.kind.chunk], &mut source))
+    }
+}
+
+impl<const DEPTH: usize> Drop for ShakeQueue<'_, DEPTH> {
+    fn drop(&mut self) {
+        if self.kind.secret {
+            wipe(&mut self.sponges);
+            wipe(&mut self.chunks);
+        }
+    }
+}
