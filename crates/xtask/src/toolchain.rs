@@ -39,3 +39,13 @@ pub fn cargo_in<'a>(sh: &'a Shell, prefix: &Path) -> Result<Cmd<'a>> {
     let path = env::join_paths([bin.clone()].into_iter().chain(env::split_paths(&path)))?;
     Ok(sh.cmd(bin.join("cargo")).env("PATH", path).env_remove("CARGO").env_remove("RUSTUP_TOOLCHAIN"))
 }
+
+/// Runs a `cargo build`, and returns the programs that it made.
+pub fn executables(build: Cmd<'_>) -> Result<Vec<PathBuf>> {
+    let mut programs = Vec::new();
+    for line in build.arg("--message-format=json-render-diagnostics").read()?.lines() {
+        programs.extend(serde_json::from_str::<serde_json::Value>(line)?["executable"].as_str().map(PathBuf::from));
+    }
+    programs.sort();
+    Ok(programs)
+}
