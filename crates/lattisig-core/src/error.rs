@@ -53,7 +53,77 @@ pub enum Error {
     Randomness,
     /// Tables that were not filled from this key.
     NotPrepared,
+
+    // The rest come from the run-time types, key formats and composites of `lattisig`. They hold only
+    // text of our own, never text from a file, so they are safe to print.
+    /// A name that no algorithm has.
+    UnknownAlgorithm,
+    /// The name of a Dilithium set without its round. The fields are the sets that it may mean.
+    AmbiguousAlgorithm {
+        /// The set of round 3.1, if there is one.
+        round3: Option<&'static str>,
+        /// The set of round 2, if there is one.
+        round2: Option<&'static str>,
+    },
+    /// A key of another of our algorithms than the one asked for.
+    WrongAlgorithm {
+        /// The name of the algorithm asked for.
+        expected: &'static str,
+        /// The name of the key's algorithm.
+        actual: &'static str,
+    },
+    /// A key of an algorithm that this library does not implement, with its name if that is known.
+    ForeignKey(Option<&'static str>),
+    /// Something that needs this cargo feature.
+    FeatureDisabled(&'static str),
+    /// A context for this algorithm, which has none.
+    NoContext(&'static str),
+    /// A format that no standard defines for this key.
+    NoSuchFormat {
+        /// The algorithm, or the kind of key.
+        key: &'static str,
+        /// The format asked for.
+        format: &'static str,
+    },
+    /// A format that holds the seed, for a key that was loaded without one.
+    NoSeed,
+    /// A stored key in which this part does not follow from the private key.
+    KeyPartsDisagree(Item),
+    /// A key file of more than 1 MiB.
+    KeyFileTooLarge,
+    /// This many bytes in no key format. They may be a raw key or a signature.
+    NotAKeyFile(usize),
+    /// A key file that ends too soon.
+    TruncatedKeyFile,
+    /// A key file that breaks the rules of its format in this way.
+    MalformedKeyFile(&'static str),
+    /// A key file with more than one of these, where one is needed.
+    SeveralKeys(&'static str),
+    /// A public key or a certificate where a private key is needed.
+    NotAPrivateKey,
+    /// An encrypted key that has not been decrypted.
+    PasswordNeeded,
+    /// A password that does not decrypt the key.
+    WrongPassword,
+    /// A key that is encrypted otherwise than with AES, and scrypt or PBKDF2 over SHA-2.
+    UnsupportedEncryption,
+    /// An encrypted key whose password hashing is past this limit.
+    PasswordHashTooCostly(&'static str),
+    /// Bytes whose length no key or signature of this composite has.
+    CompositeLength {
+        /// What the bytes were meant to be.
+        item: Item,
+        /// The name of the composite.
+        composite: &'static str,
+        /// The length given.
+        actual: usize,
+    },
+    /// A composite key whose half of this traditional algorithm is not a valid key.
+    InvalidTraditionalKey(&'static str),
 }
+
+// Firmware passes errors on the stack.
+const _: () = assert!(size_of::<Error>() <= 5 * size_of::<usize>());
 
 /// What a string of bytes is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -179,6 +249,69 @@ impl fmt::Display for Error {
             Self::TooManyAttempts => "signing was rejected 1024 times in a row",
             Self::Randomness => "the random generator failed",
             Self::NotPrepared => "the tables were not prepared from this key",
+            Self::UnknownAlgorithm => "unknown algorithm; names look like ML-DSA-65, Dilithium3-R3 and SKCN",
+            Self::AmbiguousAlgorithm { round3, round2 } => {
+                f.write_str("the name of a Dilithium set needs its round; write ")?;
+                return match (round3, round2) {
+                    (Some(round3), Some(round2)) => write!(f, "{round3} for round 3.1 or {round2} for round 2"),
+                    _ => f.write_str(round3.or(round2).unwrap_or("-R3 or -R2 after it")),
+                };
+            }
+            Self::WrongAlgorithm { expected, actual } => return write!(f, "the key is for {actual}, not {expected}"),
+            Self::ForeignKey(name) => {
+                let name = name.unwrap_or("an unknown algorithm");
+                return write!(f, "the key is for {name}; use an ML-DSA key, or a composite with ML-DSA");
+            }
+            Self::FeatureDisabled(feature) => {
+                return write!(f, "this needs lattisig built with its `{feature}` feature");
+            }
+            Self::NoContext(set) => return write!(f, "{set} has no contexts; leave the context out, or use ML-DSA"),
+            Self::NoSuchFormat { key, format } => {
+                return write!(f, "no standard defines {format} for {key}; choose another format");
+            }
+            Self::NoSeed => "the key was stored without its seed, which cannot be recovered; use the expanded form",
+            Self::KeyPartsDisagree(item) => {
+                let (part, whole) = match item {
+                    Item::PrivateKey => ("expanded key", "seed"),
+                    _ => (item.name(), "private key"),
+                };
+                return write!(
+                    f,
+                    "key is corrupt: its {part} does not follow from its {whole}; restore it from a backup"
+                );
+            }
+            Self::KeyFileTooLarge => "the file has more than 1 MiB, the limit for a key file; is it the right file?",
+            Self::NotAKeyFile(0) => "the key file is empty",
+            Self::NotAKeyFile(len) => {
+                write!(f, "these {len} bytes are not a key in PEM, DER, JWK or COSE_Key; ")?;
+                f.write_str("for a raw key, name its algorithm")?;
+                return [Item::PublicKey, Item::PrivateKey]
+                    .iter()
+                    .try_for_each(|item| item.write_sets_that_fit(len, f));
+            }
+            Self::TruncatedKeyFile => "the key file is truncated; copy it again, to its end",
+            Self::MalformedKeyFile(fault) => return write!(f, "the key file is malformed: {fault}"),
+            Self::SeveralKeys(kind) => return write!(f, "the file holds several {kind}; keep only the one to use"),
+            Self::NotAPrivateKey => "the file holds only a public key; give the file of the private key",
+            Self::PasswordNeeded => "the private key is encrypted; give its password",
+            Self::WrongPassword => "the password is wrong, or the encrypted key is damaged",
+            Self::UnsupportedEncryption => {
+                "the key's encryption is not AES with scrypt or PBKDF2-SHA-2; \
+                 encrypt it again with `openssl pkcs8 -topk8 -v2 aes-256-cbc`"
+            }
+            Self::PasswordHashTooCostly(limit) => {
+                return write!(
+                    f,
+                    "the key's password hashing is past the limit of {limit}; encrypt it again with less"
+                );
+            }
+            Self::CompositeLength { item, composite, actual } => {
+                write!(f, "{} has {actual} bytes, which does not fit {composite}", item.name())?;
+                return item.write_sets_that_fit(actual, f);
+            }
+            Self::InvalidTraditionalKey(name) => {
+                return write!(f, "composite key is corrupt: its {name} half is not valid");
+            }
         })
     }
 }

@@ -4,6 +4,8 @@
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
 
 mod prehash;
 mod prepared;
@@ -12,6 +14,23 @@ mod signing;
 mod signing_key;
 mod verifying;
 mod verifying_key;
+
+#[cfg(feature = "std")]
+mod io;
+#[cfg(feature = "alloc")]
+mod oid;
+#[cfg(feature = "alloc")]
+mod wipe;
+
+#[cfg(feature = "alloc")]
+mod any;
+
+#[cfg(feature = "pkcs8")]
+mod asn1;
+#[cfg(feature = "key-file")]
+mod key_file;
+#[cfg(feature = "serde")]
+mod serde_impls;
 
 pub use lattisig_core::{
     Backend, ByteArray, Error, Item, KeyField, Message, MessageHasher, MlDsa, MlDsa44, MlDsa65, MlDsa87, ParameterSet,
@@ -23,3 +42,14 @@ pub use signature::{self, rand_core};
 pub use signature_bytes::Signature;
 pub use signing_key::SigningKey;
 pub use verifying_key::VerifyingKey;
+
+#[cfg(feature = "alloc")]
+pub use any::{Algorithm, AnySignature, AnySigningKey, AnyVerifyingKey, SigningStream, VerifyingStream};
+#[cfg(feature = "encryption")]
+pub use key_file::PasswordHash;
+#[cfg(feature = "key-file")]
+pub use key_file::{Contents, Encoding, KeyFile};
+#[cfg(feature = "alloc")]
+pub use zeroize::Zeroizing;
+#[cfg(feature = "pkcs8")]
+pub use {asn1::PrivateKeyForm, pkcs8};

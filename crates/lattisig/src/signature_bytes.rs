@@ -61,13 +61,13 @@ impl<P: ParameterSet> SignatureEncoding for Signature<P> {
 
 impl<P: ParameterSet> fmt::Debug for Signature<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        debug_prefix::<P>("Signature", self.as_bytes(), f)
+        debug_prefix("Signature", P::NAME, self.as_bytes(), f)
     }
 }
 
 /// Enough of some public bytes to tell them from others.
-pub(crate) fn debug_prefix<P: ParameterSet>(name: &str, bytes: &[u8], f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    write!(f, "{name}<{}>(", P::NAME)?;
+pub(crate) fn debug_prefix(name: &str, set: &str, bytes: &[u8], f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    write!(f, "{name}<{set}>(")?;
     bytes.iter().take(8).try_for_each(|byte| write!(f, "{byte:02x}"))?;
     f.write_str("..)")
 }

@@ -1,5 +1,21 @@
 //! The signing methods and traits that plain and prepared keys share.
 
+use signature::rand_core::TryCryptoRng;
+use zeroize::Zeroizing;
+
+use crate::{Error, Randomness};
+
+/// Calls `sign` with 32 fresh bytes from `rng`, and wipes them.
+#[inline]
+pub(crate) fn hedged<R: TryCryptoRng + ?Sized, S>(
+    rng: &mut R,
+    sign: impl FnOnce(Randomness<'_>) -> Result<S, Error>,
+) -> Result<S, Error> {
+    let mut rnd = Zeroizing::new([0; 32]);
+    rng.try_fill_bytes(&mut *rnd).map_err(|_| Error::Randomness)?;
+    sign(Randomness::Hedged(&rnd))
+}
+
 /// Builds them all on the type's `sign_message_with`, `hasher` and `verifying_key`.
 macro_rules! signing_methods {
     ($key:ty $(where $storage:ident: $bound:path)?) => {
@@ -44,9 +60,7 @@ macro_rules! signing_methods {
                     rng: &mut R,
                     message: &Message<'_, P>,
                 ) -> Result<Signature<P>, Error> {
-                    let mut rnd = zeroize::Zeroizing::new([0; 32]);
-                    rng.try_fill_bytes(&mut *rnd).map_err(|_| Error::Randomness)?;
-                    self.sign_message_with(message, Randomness::Hedged(&rnd))
+                    $crate::signing::hedged(rng, |randomness| self.sign_message_with(message, randomness))
                 }
             }
 

@@ -73,6 +73,12 @@ impl<P: ParameterSet> SigningKey<P> {
         Self::build(|backend| PrivateKey::from_expanded(backend, bytes))
     }
 
+    /// No set has a seed as long as its expanded key, so the length tells which this is.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn from_seed_or_expanded(bytes: &[u8]) -> Result<Self, Error> {
+        if bytes.len() == P::SEED_LEN { Self::from_seed(bytes) } else { Self::from_expanded(bytes) }
+    }
+
     fn build(make: impl FnOnce(Backend) -> Result<(PrivateKey<P>, PublicKey<P>), Error>) -> Result<Self, Error> {
         without_copies(|| {
             make(Backend::detect()).map(|(private, public)| Self { private, public: VerifyingKey(public) })

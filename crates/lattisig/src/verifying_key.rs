@@ -87,6 +87,6 @@ impl<P: ParameterSet> TryFrom<&[u8]> for VerifyingKey<P> {
 
 impl<P: ParameterSet> fmt::Debug for VerifyingKey<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        debug_prefix::<P>("VerifyingKey", self.as_bytes(), f)
+        debug_prefix("VerifyingKey", P::NAME, self.as_bytes(), f)
     }
 }

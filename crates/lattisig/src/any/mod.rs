@@ -1,0 +1,15 @@
+//! Keys whose algorithm is chosen at run time.
+
+mod algorithm;
+mod erased;
+mod plain;
+mod signature;
+mod signing_key;
+mod stream;
+mod verifying_key;
+
+pub use algorithm::Algorithm;
+pub use signature::AnySignature;
+pub use signing_key::AnySigningKey;
+pub use stream::{SigningStream, VerifyingStream};
+pub use verifying_key::AnyVerifyingKey;

@@ -1,0 +1,108 @@
+//! The traits, for keys whose algorithm is a type.
+
+use alloc::vec::Vec;
+
+use pkcs8::der::asn1::BitString;
+use pkcs8::der::{self, AnyRef};
+use pkcs8::spki::{self, AssociatedAlgorithmIdentifier, SignatureAlgorithmIdentifier, SignatureBitStringEncoding};
+use pkcs8::{
+    AlgorithmIdentifierRef, Document, EncodePrivateKey, EncodePublicKey, ObjectIdentifier, PrivateKeyInfoRef,
+    SecretDocument, SubjectPublicKeyInfoRef,
+};
+
+use super::identifier::{check_no_parameters, identifier};
+use super::private::{self, Stored};
+use super::public;
+use crate::oid::ml_dsa_oid;
+use crate::{
+    Error, MlDsa, PreparedSigningKey, PrivateKeyForm, Signature, SigningKey, SigningTables, VerifyingKey, Zeroizing,
+};
+
+/// The errors of `pkcs8` have no room for the cause.
+pub(super) const INVALID: pkcs8::Error = pkcs8::Error::KeyMalformed(pkcs8::KeyError::Invalid);
+
+fn expect(oid: ObjectIdentifier, identifier: &AlgorithmIdentifierRef<'_>) -> spki::Result<()> {
+    if identifier.oid != oid {
+        return Err(spki::Error::OidUnknown { oid: identifier.oid });
+    }
+    check_no_parameters(identifier).map_err(|_| spki::Error::KeyMalformed)
+}
+
+/// Keys and signatures share one identifier.
+macro_rules! identifiers {
+    ([$($generics:tt)*] $key:ty, $oid:expr) => {
+        impl<$($generics)*> AssociatedAlgorithmIdentifier for $key {
+            type Params = AnyRef<'static>;
+            const ALGORITHM_IDENTIFIER: AlgorithmIdentifierRef<'static> = identifier($oid);
+        }
+
+        impl<$($generics)*> SignatureAlgorithmIdentifier for $key {
+            type Params = AnyRef<'static>;
+            const SIGNATURE_ALGORITHM_IDENTIFIER: AlgorithmIdentifierRef<'static> = identifier($oid);
+        }
+    };
+}
+
+/// Builds the traits on the private key's `from_stored` and `to_stored`.
+macro_rules! traits {
+    ($set:ident: $bound:path, $private:ty, $public:ty, $signature:ty, $oid:expr) => {
+        identifiers!([$set: $bound] $private, $oid);
+        identifiers!([$set: $bound] $public, $oid);
+
+        impl<$set: $bound> TryFrom<PrivateKeyInfoRef<'_>> for $private {
+            type Error = pkcs8::Error;
+
+            fn try_from(info: PrivateKeyInfoRef<'_>) -> pkcs8::Result<Self> {
+                expect(const { $oid }, &info.algorithm)?;
+                lattisig_core::without_copies(|| Self::from_stored(&info).map_err(|_| INVALID))
+            }
+        }
+
+        impl<$set: $bound> EncodePrivateKey for $private {
+            fn to_pkcs8_der(&self) -> pkcs8::Result<SecretDocument> {
+                private::encode(const { $oid }, &self.to_stored().map_err(|_| INVALID)?)
+            }
+        }
+
+        impl<$set: $bound> TryFrom<SubjectPublicKeyInfoRef<'_>> for $public {
+            type Error = spki::Error;
+
+            fn try_from(info: SubjectPublicKeyInfoRef<'_>) -> spki::Result<Self> {
+                expect(const { $oid }, &info.algorithm)?;
+                public::key_bytes(&info.subject_public_key).and_then(Self::from_bytes).map_err(|_| spki::Error::KeyMalformed)
+            }
+        }
+
+        impl<$set: $bound> EncodePublicKey for $public {
+            fn to_public_key_der(&self) -> spki::Result<Document> {
+                public::encode(const { $oid }, self.as_bytes())
+            }
+        }
+
+        impl<$set: $bound> SignatureBitStringEncoding for $signature {
+            fn to_bitstring(&self) -> der::Result<BitString> {
+                BitString::from_bytes(self.as_bytes())
+            }
+        }
+    };
+}
+
+const fn oid<P: MlDsa>() -> ObjectIdentifier {
+    ml_dsa_oid(P::NAME).expect("every ML-DSA set has one")
+}
+
+traits!(P: MlDsa, SigningKey<P>, VerifyingKey<P>, Signature<P>, oid::<P>());
+identifiers!([P: MlDsa, T: core::borrow::BorrowMut<SigningTables<P>>] PreparedSigningKey<P, T>, oid::<P>());
+
+impl<P: MlDsa> SigningKey<P> {
+    fn from_stored(info: &PrivateKeyInfoRef<'_>) -> Result<Self, Error> {
+        let stored = Stored::ml_dsa(info, P::PRIVATE_KEY_LEN)?;
+        let key = Self::from_seed_or_expanded(stored.key)?;
+        stored.check(key.as_expanded(), key.verifying_key().as_bytes())?;
+        Ok(key)
+    }
+
+    fn to_stored(&self) -> Result<Zeroizing<Vec<u8>>, Error> {
+        PrivateKeyForm::preferred(self.seed()).wrap(self.seed(), self.as_expanded(), self.verifying_key().as_bytes())
+    }
+}

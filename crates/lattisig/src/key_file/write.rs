@@ -1,0 +1,89 @@
+//! Writing keys.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use pkcs8::LineEnding;
+use zeroize::Zeroizing;
+
+use super::Encoding;
+#[cfg(feature = "cose")]
+use super::cose::write as write_cose;
+#[cfg(feature = "jwk")]
+use super::jwk::write as write_jwk;
+use crate::asn1::unencodable;
+use crate::{AnySigningKey, AnyVerifyingKey, Error, PrivateKeyForm};
+
+impl AnySigningKey {
+    /// The file of this key: its seed if that is known, else its expanded form. It is secret.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchFormat`], as for Dilithium and SKCN in anything but [`Encoding::Raw`]; for JWK and
+    /// COSE_Key, [`Error::NoSeed`] or [`Error::FeatureDisabled`].
+    pub fn encode(&self, encoding: Encoding) -> Result<Zeroizing<Vec<u8>>, Error> {
+        let seed_only = matches!(encoding, Encoding::Jwk | Encoding::Cose);
+        self.encode_as(encoding, if seed_only { PrivateKeyForm::Seed } else { self.preferred_form() })
+    }
+
+    /// [`Self::encode`] in a chosen form. PEM and DER have all six, a raw key is the seed or the expanded
+    /// key, and JWK and COSE_Key have only the seed.
+    ///
+    /// # Errors
+    ///
+    /// The same.
+    pub fn encode_as(&self, encoding: Encoding, form: PrivateKeyForm) -> Result<Zeroizing<Vec<u8>>, Error> {
+        use PrivateKeyForm::{Expanded, Seed};
+
+        let composite = self.algorithm().is_composite();
+        let seed = if composite { Ok(self.as_bytes()) } else { self.seed().ok_or(Error::NoSeed) };
+        let file = match (encoding, form) {
+            (Encoding::Pem | Encoding::Der, _) => {
+                armour(encoding, "PRIVATE KEY", self.to_pkcs8_der_as(form)?.as_bytes())?
+            }
+            (Encoding::Jwk, Seed) => write_jwk(self.verifying_key(), Some(seed?))?,
+            (Encoding::Cose, Seed) => write_cose(self.verifying_key(), Some(seed?))?,
+            (Encoding::Raw, Seed) => seed?.to_vec(),
+            (Encoding::Raw, Expanded) if !composite => self.as_bytes().to_vec(),
+            _ => {
+                return Err(Error::NoSuchFormat { key: self.algorithm().name(), format: "this form in this encoding" });
+            }
+        };
+        Ok(Zeroizing::new(file))
+    }
+}
+
+impl AnyVerifyingKey {
+    /// The file of this key.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchFormat`], as for Dilithium and SKCN in anything but [`Encoding::Raw`], or
+    /// [`Error::FeatureDisabled`].
+    pub fn encode(&self, encoding: Encoding) -> Result<Vec<u8>, Error> {
+        match encoding {
+            Encoding::Pem | Encoding::Der => armour(encoding, "PUBLIC KEY", self.to_info()?.as_bytes()),
+            Encoding::Jwk => write_jwk(self, None),
+            Encoding::Cose => write_cose(self, None),
+            Encoding::Raw => Ok(self.as_bytes().to_vec()),
+        }
+    }
+}
+
+/// `der` as it is, or in PEM. The base64 takes constant time, in a buffer that never grows.
+pub(super) fn armour(encoding: Encoding, label: &str, der: &[u8]) -> Result<Vec<u8>, Error> {
+    if encoding == Encoding::Der {
+        return Ok(der.to_vec());
+    }
+    pkcs8::der::pem::encode_string(label, LineEnding::LF, der).map(String::into_bytes).map_err(unencodable)
+}
+
+#[cfg(not(feature = "jwk"))]
+fn write_jwk(_: &AnyVerifyingKey, _: Option<&[u8]>) -> Result<Vec<u8>, Error> {
+    Err(Error::FeatureDisabled("jwk"))
+}
+
+#[cfg(not(feature = "cose"))]
+fn write_cose(_: &AnyVerifyingKey, _: Option<&[u8]>) -> Result<Vec<u8>, Error> {
+    Err(Error::FeatureDisabled("cose"))
+}
