@@ -1,7 +1,24 @@
 //! The tests through the public API, in one binary.
 
+mod generators;
+mod json;
+
+// Known answers.
 mod acvp;
 mod authors;
 mod cctv;
-mod json;
 mod nist_records;
+
+// Every set and route against the reference.
+mod agreement;
+mod boundaries;
+mod forgeries;
+mod private_keys;
+
+// The API as its users meet it.
+mod builds;
+mod errors;
+mod keys;
+mod messages;
+mod prepared;
+mod traits;

@@ -1,0 +1,83 @@
+//! What is particular to prepared keys and batches. `agreement` compares their results.
+
+use lattisig::signature::{Signer, Verifier};
+use lattisig::{Backend, Error, Message, MlDsa65, Randomness, SigningKey, SigningTables, VerifyingTables};
+use lattisig_core::PrivateKey;
+
+fn key(byte: u8) -> SigningKey<MlDsa65> {
+    SigningKey::from_seed(&[byte; 32]).unwrap()
+}
+
+#[test]
+fn the_callers_tables_serve_one_key_after_another() {
+    let (mut signing, mut verifying) = (SigningTables::new(), VerifyingTables::new());
+    let signatures = [1, 2].map(|byte| key(byte).sign_deterministic(b"m").unwrap());
+    for (n, key) in [key(1), key(2)].iter().enumerate() {
+        assert_eq!(key.prepare_in(&mut signing).sign_deterministic(b"m").unwrap(), signatures[n]);
+        let verifier = key.verifying_key().prepare_in(&mut verifying);
+        assert!(verifier.verify(b"m", &signatures[n]).is_ok() && verifier.verify(b"m", &signatures[1 - n]).is_err());
+    }
+}
+
+#[test]
+fn tables_that_are_empty_cleared_or_of_another_key_are_refused() {
+    let (backend, message) = (Backend::detect(), Message::<MlDsa65>::new(b"m"));
+    let [one, other] = [1, 2].map(|byte| PrivateKey::from_seed(backend, &[byte; 32]).unwrap().0);
+    let sign =
+        |tables: &SigningTables<MlDsa65>| one.sign_prepared(backend, tables, &message, Randomness::Deterministic);
+
+    let mut tables = SigningTables::default();
+    assert_eq!(sign(&tables), Err(Error::NotPrepared));
+    other.prepare(backend, &mut tables);
+    assert_eq!(sign(&tables), Err(Error::NotPrepared));
+    one.prepare(backend, &mut tables);
+    let signature = sign(&tables).unwrap();
+    tables.clear();
+    assert_eq!(sign(&tables), Err(Error::NotPrepared));
+    drop(key(1).prepare_in(&mut tables));
+    assert_eq!(sign(&tables), Err(Error::NotPrepared));
+
+    let empty = VerifyingTables::default();
+    assert_eq!(empty.verify(backend, &message, &signature), Err(Error::NotPrepared));
+    assert!(empty.verify_batch(backend, [(message, &signature[..]); 5]).eq([Err(Error::NotPrepared); 5]));
+}
+
+#[test]
+fn a_batch_of_any_size_gives_each_verdict_in_its_place() {
+    let key = key(1);
+    let (verifier, signature) = (key.verifying_key().prepare(), key.sign(b"good"));
+    for size in 0..10 {
+        for bad in 0..=size {
+            let pairs = (0..size).map(|n| (if n == bad { "bad" } else { "good" }, &signature));
+            let expected = (0..size).map(|n| if n == bad { Err(Error::InvalidSignature) } else { Ok(()) });
+            assert!(verifier.verify_batch(pairs).eq(expected), "pair {bad} of {size}");
+        }
+    }
+}
+
+#[test]
+fn a_batch_reads_its_pairs_as_it_goes() {
+    let key = key(1);
+    let (verifier, signature) = (key.verifying_key().prepare(), key.sign(b"m"));
+    let endless = std::iter::repeat((b"m", &signature));
+    assert!(verifier.verify_batch(endless).take(9).eq([Ok(()); 9]));
+}
+
+#[test]
+#[cfg_attr(target_family = "wasm", ignore = "needs threads")]
+fn threads_share_prepared_keys_and_clones_outlive_them() {
+    let key = key(1);
+    let (signer, verifier) = (key.prepare().clone(), key.verifying_key().prepare().clone());
+    std::thread::scope(|scope| {
+        for thread in 0..4 {
+            let (key, signer, verifier) = (&key, &signer, &verifier);
+            scope.spawn(move || {
+                for message in (0..8).map(|n| [thread, n]) {
+                    let signature = signer.sign_deterministic(&message).unwrap();
+                    assert_eq!(signature, key.sign_deterministic(&message).unwrap());
+                    verifier.verify(&message, &signature).unwrap();
+                }
+            });
+        }
+    });
+}

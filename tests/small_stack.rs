@@ -1,0 +1,33 @@
+//! The largest set on a small thread. Frames are largest without optimisation, so run this as
+//! `cargo test --profile dev -p lattisig-tests --test small_stack` too.
+
+#![cfg(not(target_family = "wasm"))]
+
+use lattisig::signature::{Signer, Verifier};
+use lattisig::{MlDsa87, SigningKey};
+
+/// An overflow aborts the process, which fails the test.
+fn on_256_kib(work: fn()) {
+    std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap();
+}
+
+#[test]
+fn plain_keys() {
+    on_256_kib(|| {
+        let key = SigningKey::<MlDsa87>::generate().unwrap();
+        let key = SigningKey::<MlDsa87>::from_expanded(key.as_expanded()).unwrap();
+        let signature = key.sign(b"message");
+        key.verifying_key().verify(b"message", &signature).unwrap();
+    });
+}
+
+#[test]
+fn prepared_keys_and_batches() {
+    on_256_kib(|| {
+        let key = SigningKey::<MlDsa87>::from_seed(&[1; 32]).unwrap();
+        let (signer, verifier) = (key.prepare(), key.verifying_key().prepare());
+        let signature = signer.sign(b"message");
+        verifier.verify(b"message", &signature).unwrap();
+        assert!(verifier.verify_batch([(b"message", &signature); 4]).eq([Ok(()); 4]));
+    });
+}
