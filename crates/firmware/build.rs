@@ -1,0 +1,29 @@
+//! Gives the linker the memory of the target's board.
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+fn main() {
+    let target = env::var("TARGET").unwrap();
+    let (flash, flash_len, ram, ram_len) = match target.as_str() {
+        "thumbv6m-none-eabi" => ("0", "256K", "0x20000000", "16K"),
+        "thumbv7em-none-eabihf" => ("0", "1M", "0x20000000", "256K"),
+        "riscv32imac-unknown-none-elf" => ("0x80000000", "1M", "0x80100000", "256K"),
+        _ => panic!("there is no board for {target}; build this crate with `cargo xtask firmware`"),
+    };
+    let memory = format!(
+        "MEMORY {{
+            FLASH : ORIGIN = {flash}, LENGTH = {flash_len}
+            RAM : ORIGIN = {ram}, LENGTH = {ram_len}
+        }}\n"
+    );
+    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap());
+    fs::write(out.join("link.x"), memory + include_str!("sections.x")).unwrap();
+    println!("cargo::rustc-link-search={}", out.display());
+    println!("cargo::rustc-link-arg-bins=-Tlink.x");
+
+    // The device's firmware is a flat image that runs from the bootloader's slot, after the header.
+    println!("cargo::rustc-link-arg-bin=device=--defsym=_in_slot=1");
+    println!("cargo::rustc-link-arg-bin=device=--oformat=binary");
+    println!("cargo::rerun-if-changed=sections.x");
+}

@@ -1,0 +1,90 @@
+//! One set's known answers, which `lattisig-reference` computes, and their check on a board.
+
+use std::env;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use lattisig_reference::{Randomness, Scheme, Set, pure_message};
+use xshell::Shell;
+
+use super::job::{Image, Operation, Report};
+use super::residue::Secrets;
+
+const MESSAGE: &[u8] = b"a known answer for a small device";
+const RND: [u8; 32] = *b"32 bytes that stand in for noise";
+
+pub struct Case {
+    pub set: Set,
+    seed: Vec<u8>,
+    public: Vec<u8>,
+    private: Vec<u8>,
+    signature: Vec<u8>,
+    secrets: Secrets,
+}
+
+impl Case {
+    pub fn new(set: Set) -> Self {
+        // No word of the seed may be one that a stack holds by chance.
+        let seed: Vec<u8> = (0..set.seed_len()).map(|i| (0x9d * i + 0x47) as u8).collect();
+        let (public, private) = set.keygen(&seed);
+        let signer = set.signer(&private);
+        let m_prime = if set.scheme == Scheme::MlDsa { pure_message(&[], MESSAGE) } else { MESSAGE.to_vec() };
+        let mu = signer.mu(&m_prime);
+        let mut attempts = signer.attempts(&mu, Randomness::Hedged(&RND)).zip(1..);
+        let (accepted, count) = attempts.find(|(attempt, _)| attempt.rejections.is_empty()).expect("they are endless");
+        let signature = set.encode_signature(&accepted.signature);
+        let secrets = Secrets::new(&signer, &seed, &private, &RND, &mu, count);
+        Self { set, seed, public, private, signature, secrets }
+    }
+
+    /// Runs `operation`, and fails unless it gives the known answer and leaves no secret behind.
+    pub fn check(&self, sh: &Shell, image: &Image, operation: Operation) -> Result<Report> {
+        use Operation::*;
+        let mut damaged = self.signature.clone();
+        damaged[self.signature.len() / 2] ^= 1;
+        let (key, calls, answer): (_, &[[&[u8]; 2]], _) = match operation {
+            Keygen | FastKeygen => (&self.seed, &[], [&self.public[..], &self.private].concat()),
+            CheckKey => (&self.private, &[], Vec::new()),
+            Sign | FastSign => (&self.private, &[[MESSAGE, &RND]], self.signature.clone()),
+            SignFromSeed => (&self.seed, &[[MESSAGE, &RND]], self.signature.clone()),
+            Verify | FastVerify => (
+                &self.public,
+                &[[MESSAGE, &self.signature], [MESSAGE, &damaged], [b"another message", &self.signature]],
+                Vec::new(),
+            ),
+        };
+        let mut reports = image.run(sh, &self.set, operation, key, calls)?;
+        let report = reports.remove(0);
+        ensure!(report.succeeded && report.output == answer, "the answer is wrong");
+        ensure!(reports.iter().all(|report| !report.succeeded), "a forgery was accepted");
+        self.secrets.search(&report.dead_stack)?;
+        Ok(report)
+    }
+
+    /// Signs the benchmark's messages deterministically, under the key of the all-zero seed.
+    pub fn sign_many(&self, sh: &Shell, image: &Image, operation: Operation) -> Result<Vec<Report>> {
+        let messages: Vec<String> = match env::var_os(VECTORS) {
+            Some(vectors) => {
+                let list = Path::new(&vectors).join(format!("cctv/benchmark/{}.json", self.set.name));
+                serde_json::from_str(&sh.read_file(&list)?).with_context(|| format!("in {}", list.display()))?
+            }
+            None => (0..OWN_MESSAGES).map(|n| format!("message {n}")).collect(),
+        };
+        let calls: Vec<[&[u8]; 2]> = messages.iter().map(|message| [message.as_bytes(), &[]]).collect();
+        let (_, private) = self.set.keygen(&[0; 32]);
+        let reports = image.run(sh, &self.set, operation, &private, &calls)?;
+        ensure!(reports.iter().all(|report| report.succeeded), "signing failed");
+        Ok(reports)
+    }
+}
+
+const VECTORS: &str = "LATTISIG_VECTORS";
+const OWN_MESSAGES: usize = 128;
+
+/// Where the messages of [`Case::sign_many`] come from.
+pub fn benchmark_source() -> String {
+    match env::var_os(VECTORS) {
+        Some(_) => "the lists of cctv/benchmark".into(),
+        None => format!("{OWN_MESSAGES} messages of our own, because {VECTORS} is not set"),
+    }
+}

@@ -1,0 +1,115 @@
+//! The figures of one operation on one board: how they are taken, and how they are printed.
+
+use anyhow::{Context, Result, ensure};
+use xshell::Shell;
+
+use super::case::Case;
+use super::image::OptLevel;
+use super::job::{Image, Operation};
+use super::qemu::Board;
+
+pub struct Figures {
+    pub board: Board,
+    pub set: &'static str,
+    pub operation: Operation,
+    pub for_speed: Cost,
+    pub for_size: Cost,
+}
+
+/// The cost at one opt-level.
+pub struct Cost {
+    pub stack_bytes: u64,
+    /// Of the known answer, but for signing at opt-level 3, where it is the benchmark's mean.
+    pub instructions: u64,
+    pub flash_bytes: u64,
+    pub panic_or_formatting: Option<String>,
+}
+
+/// Measures operations on one board, each in an image of its own.
+pub struct Bench {
+    board: Board,
+    empty_for_speed: u64,
+    empty_for_size: u64,
+}
+
+impl Bench {
+    pub fn new(sh: &Shell, board: Board) -> Result<Self> {
+        let empty = |level| {
+            let elf = Image::build(sh, board, level, &[], &[])?.elf;
+            // Anything that it shared with the library would be missing from the flash figures.
+            let shared = elf.panic_or_formatting().or(elf.symbol_with(&["mem", "__aeabi", "lattisig"]));
+            ensure!(shared.is_none(), "the empty image for the {} links {shared:?}", board.name);
+            Ok(elf.flash_bytes)
+        };
+        Ok(Self { board, empty_for_speed: empty(OptLevel::Speed)?, empty_for_size: empty(OptLevel::Size)? })
+    }
+
+    pub fn measure(&self, sh: &Shell, case: &Case, operation: Operation) -> Result<Figures> {
+        let cost = |level, empty: u64| -> Result<Cost> {
+            let image = Image::build(sh, self.board, level, &[case.set], &[operation])?;
+            let known = case.check(sh, &image, operation)?;
+            let mut cost = Cost {
+                stack_bytes: known.dead_stack.len() as u64,
+                instructions: known.instructions,
+                flash_bytes: image.elf.flash_bytes - empty,
+                panic_or_formatting: image.elf.panic_or_formatting().map(str::to_owned),
+            };
+            if operation.name() == "sign" && level == OptLevel::Speed {
+                let reports = case.sign_many(sh, &image, operation)?;
+                cost.instructions =
+                    reports.iter().map(|report| report.instructions).sum::<u64>() / reports.len() as u64;
+                cost.stack_bytes =
+                    reports.iter().map(|report| report.dead_stack.len() as u64).fold(cost.stack_bytes, u64::max);
+            }
+            Ok(cost)
+        };
+        let at =
+            |level, empty| cost(level, empty).with_context(|| super::label(self.board, level, &case.set, operation));
+        Ok(Figures {
+            board: self.board,
+            set: case.set.name,
+            operation,
+            for_speed: at(OptLevel::Speed, self.empty_for_speed)?,
+            for_size: at(OptLevel::Size, self.empty_for_size)?,
+        })
+    }
+}
+
+impl Figures {
+    pub const HEADER: &str = "\
+| CPU | set | path | operation | stack, 3 | stack, \"s\" | instructions, 3 | flash, 3 | flash, \"s\" |
+|---|---|---|---|--:|--:|--:|--:|--:|";
+
+    pub fn stack_bytes(&self) -> u64 {
+        self.for_speed.stack_bytes.max(self.for_size.stack_bytes)
+    }
+
+    pub fn table_row(&self) -> String {
+        let Self { board, set, operation, for_speed, for_size } = self;
+        format!(
+            "| {} | {set} | {} | {} | {} | {} | {:.2} M | {} | {} |",
+            board.name,
+            operation.path(),
+            operation.name(),
+            for_speed.stack_bytes,
+            for_size.stack_bytes,
+            for_speed.instructions as f64 / 1e6,
+            for_speed.flash_bytes,
+            for_size.flash_bytes,
+        )
+    }
+
+    /// Written out, because `serde_json` would sort the keys. No value needs escaping.
+    pub fn json(&self) -> String {
+        format!(
+            r#"{{"target":"{}","set":"{}","path":"{}","operation":"{}","stack_bytes":{},"instructions":{},"flash_bytes":{}}}"#,
+            self.board.target,
+            self.set,
+            self.operation.path(),
+            self.operation.name(),
+            self.stack_bytes(),
+            self.for_speed.instructions,
+            self.for_size.flash_bytes,
+        )
+    }
+}

@@ -1,0 +1,76 @@
+//! Builds the images of `crates/firmware`, and reads their sizes and symbols.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use object::{Object, ObjectSegment, ObjectSymbol};
+use xshell::Shell;
+
+use super::qemu::Board;
+use crate::toolchain;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum OptLevel {
+    Speed,
+    Size,
+}
+
+impl OptLevel {
+    /// As Cargo.toml spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Speed => "3",
+            Self::Size => "\"s\"",
+        }
+    }
+}
+
+/// Returns the file, which the next build of that binary for that board replaces.
+pub fn build(sh: &Shell, board: Board, level: OptLevel, binary: &str, env: &[(&str, String)]) -> Result<PathBuf> {
+    // Cargo locks its folder, so each board has its own.
+    let folder = toolchain::root().join("target/firmware").join(board.target);
+    let mut cargo = toolchain::cargo_for(sh, "build", board.target)?
+        .args(["--quiet", "--release", "--manifest-path", "crates/firmware/Cargo.toml", "--bin", binary])
+        .args(["--config", &format!("profile.release.opt-level={}", level.name())]);
+    // If the standard library is built from source, build it once, and as rustup ships it.
+    for package in ["core", "compiler_builtins"] {
+        cargo = cargo.args(["--config", &format!("profile.release.package.{package}.opt-level=3")]);
+    }
+    // `cargo run` points this at its own toolchain, whose compiler would then stand in for another's.
+    cargo = cargo.env_remove("LD_LIBRARY_PATH");
+    cargo.arg("--target-dir").arg(&folder).envs(env.iter().cloned()).quiet().run()?;
+    Ok(folder.join(board.target).join("release").join(binary))
+}
+
+pub struct Elf {
+    pub path: PathBuf,
+    /// Code and constants.
+    pub flash_bytes: u64,
+    symbols: BTreeMap<String, u64>,
+}
+
+impl Elf {
+    pub fn read(path: PathBuf) -> Result<Self> {
+        let bytes = fs::read(&path)?;
+        let file = object::File::parse(&*bytes)?;
+        let flash_bytes = file.segments().map(|segment| segment.file_range().1).sum();
+        let symbols = file.symbols().map(|symbol| Ok((symbol.name()?.to_owned(), symbol.address())));
+        Ok(Self { path, flash_bytes, symbols: symbols.collect::<Result<_>>()? })
+    }
+
+    pub fn address_of(&self, symbol: &str) -> Result<u64> {
+        self.symbols.get(symbol).copied().with_context(|| format!("{} has no {symbol}", self.path.display()))
+    }
+
+    /// A symbol whose mangled name contains one of `words`.
+    pub fn symbol_with(&self, words: &[&str]) -> Option<&str> {
+        self.symbols.keys().map(String::as_str).find(|name| words.iter().any(|word| name.contains(word)))
+    }
+
+    /// A symbol of the code that panics or formats.
+    pub fn panic_or_formatting(&self) -> Option<&str> {
+        self.symbol_with(&["panic", "unwind", "_fail", "3fmt", "..fmt.."])
+    }
+}

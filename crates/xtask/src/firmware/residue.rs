@@ -1,0 +1,91 @@
+//! Searches the stack that a call left behind for any 32-bit word of its secrets.
+
+use std::collections::HashMap;
+
+use anyhow::{Result, bail};
+use keccak::Keccak;
+use lattisig_reference::{Randomness, Scheme, Signer};
+
+/// The rate of SHAKE-256, in bytes.
+const RATE: usize = 136;
+
+/// The name of the secret that each word belongs to.
+pub struct Secrets(HashMap<[u8; 4], &'static str>);
+
+impl Secrets {
+    /// The secrets of making a key from `seed`, and of `attempts` at signing `mu` with it.
+    pub fn new(signer: &Signer, seed: &[u8], private: &[u8], rnd: &[u8; 32], mu: &[u8], attempts: usize) -> Self {
+        let (set, key) = (&signer.set, &signer.sk);
+        let mut secrets = Self(HashMap::new());
+
+        let dimensions = if set.scheme == Scheme::MlDsa { &[set.k as u8, set.l as u8][..] } else { &[] };
+        let expanded = secrets.add_shake("the Keccak state that expands the seed", &[seed, dimensions].concat(), 1);
+        if let Scheme::MlDsa | Scheme::Round3 = set.scheme {
+            assert_eq!(expanded[96..128], key.key, "the states searched for are those of key generation");
+            let rho_prime = &expanded[32..96];
+            secrets.add_streams("a Keccak state of s1 or s2", rho_prime, set.k + set.l, 3);
+            secrets.add("ρ′", rho_prime);
+        }
+
+        let mask_seed = signer.mask_seed(mu, Randomness::Hedged(rnd));
+        let squeezed = secrets.add_shake("the Keccak state that yields ρ″", &[&key.key, &rnd[..], mu].concat(), 1);
+        assert!(squeezed.starts_with(&mask_seed), "the states searched for are those of signing");
+        secrets.add_streams("a Keccak state of y", &mask_seed, attempts * set.l, 6);
+
+        secrets.add("the private key", private);
+        secrets.add("ρ″", &mask_seed);
+        secrets.add("the seed", seed);
+        secrets.add("K", &key.key);
+        for public in [&key.rho, &key.tr].into_iter().flat_map(|bytes| bytes.as_chunks::<4>().0) {
+            secrets.0.remove(public);
+        }
+        secrets
+    }
+
+    pub fn search(&self, dead_stack: &[u8]) -> Result<()> {
+        // Byte arrays lie at any alignment.
+        for (at, word) in dead_stack.windows(4).enumerate() {
+            if let Some(name) = self.0.get(word) {
+                bail!("a word of {name} is left {} bytes down the dead stack", dead_stack.len() - at);
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, name: &'static str, bytes: &[u8]) {
+        // Words with zero bytes would match counters and addresses.
+        let words = bytes.as_chunks().0.iter().filter(|word| !word.contains(&0));
+        self.0.extend(words.map(|&word| (word, name)));
+    }
+
+    fn add_streams(&mut self, name: &'static str, seed: &[u8], count: usize, blocks: usize) {
+        for nonce in 0..count as u16 {
+            self.add_shake(name, &[seed, &nonce.to_le_bytes()].concat(), blocks);
+        }
+    }
+
+    /// Adds the states of SHAKE-256 before and after the last round of each permutation, and returns
+    /// the last of them. Takes less than a block of `input`.
+    fn add_shake(&mut self, name: &'static str, input: &[u8], blocks: usize) -> Vec<u8> {
+        let mut bytes = [input, &[0x1f]].concat();
+        bytes.resize(200, 0);
+        bytes[RATE - 1] ^= 0x80;
+        let mut state: [u64; 25] = std::array::from_fn(|i| u64::from_le_bytes(bytes.as_chunks().0[i]));
+        for round in (0..24).cycle().take(24 * blocks) {
+            // Keccak-p with one round is round 23, which differs from the others by its constant.
+            Keccak::new().with_p1600::<1>(|last_round| last_round(&mut state));
+            state[0] ^= round_constant(23) ^ round_constant(round);
+            if round >= 22 {
+                bytes = state.map(u64::to_le_bytes).concat();
+                self.add(name, &bytes);
+            }
+        }
+        bytes
+    }
+}
+
+/// FIPS 202, Algorithms 5 and 6.
+fn round_constant(round: usize) -> u64 {
+    let registers = std::iter::successors(Some(1u8), |r| Some((r << 1) ^ ((r >> 7) * 0x71)));
+    registers.skip(7 * round).zip(0..7).map(|(r, j)| u64::from(r & 1) << ((1 << j) - 1)).sum()
+}
