@@ -103,6 +103,9 @@ macro_rules! sets {
     )*};
 }
 
+#[cfg(test)]
+pub(crate) use sets;
+
 sets! {
     /// ML-DSA-44 (FIPS 204): security category 2.
     MlDsa44 "ML-DSA-44": ml_dsa::MlDsa, Shake, ml_dsa::params(ml_dsa::LEVEL_2, 128);

@@ -9,11 +9,11 @@ pub struct Ring {
     /// 2³² mod± q: Montgomery's form of 1.
     pub one: i32,
     /// 2³²/256 in Montgomery's form: the last factor of the inverse transform.
-    pub(super) scale: i32,
+    pub(crate) scale: i32,
     /// ζ^brv(i) in Montgomery's form.
-    pub(super) zetas: [i32; N],
+    pub(crate) zetas: [i32; N],
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    pub(super) twiddles: super::avx2::Twiddles,
+    pub(crate) twiddles: super::avx2::Twiddles,
 }
 
 impl Ring {

@@ -43,7 +43,7 @@ impl Rounding {
 
     /// FIPS 204, Algorithm 36: (r1, r0) for r in [0, q).
     #[inline(always)]
-    pub(super) fn decompose<V: Lanes>(&self, r: V) -> (V, V) {
+    pub(crate) fn decompose<V: Lanes>(&self, r: V) -> (V, V) {
         let shifted = (r + V::splat(self.gamma2 - 1)) >> self.twos;
         let r1 = (shifted * V::splat(self.reciprocal)) >> self.precision;
         let r0 = r - r1 * V::splat(2 * self.gamma2);
@@ -53,7 +53,7 @@ impl Rounding {
 
     /// From (−q, 2q) to [0, q).
     #[inline(always)]
-    pub(super) fn canonical<V: Lanes>(&self, r: V) -> V {
+    pub(crate) fn canonical<V: Lanes>(&self, r: V) -> V {
         let q = V::splat(self.q);
         r.add_if_negative(q).subtract_if_at_least(q)
     }

@@ -27,7 +27,7 @@
 mod compact;
 mod keygen;
 mod keys;
-mod sign;
+pub(crate) mod sign;
 mod verify;
 
 pub use keys::{SigningKeyRef, VerifyingKeyRef, keygen, public_key_from_seed, sign_from_seed};

@@ -62,7 +62,7 @@ impl Iterator for NonceIter {
 
     #[inline]
     fn next(&mut self) -> Option<u16> {
-        if self.column == self.nonces.columns.into() {
+        if self.column == usize::from(self.nonces.columns) {
             (self.row, self.column) = (self.row + 1, 0);
         }
         self.column += 1;

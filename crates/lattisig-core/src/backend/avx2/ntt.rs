@@ -85,6 +85,15 @@ impl Twiddles {
         backwards[1] = centred((zetas[1] as i64) << 24, q);
         Self { forward: Factors::new(q, zetas), inverse: Factors::new(q, &backwards) }
     }
+
+    /// The value and the quotient of every factor.
+    #[cfg(test)]
+    pub fn factors(&self) -> impl Iterator<Item = (i32, i32)> {
+        [&self.forward, &self.inverse].into_iter().flat_map(|Factors { within, between }| {
+            let lanes = within.as_flattened().iter().flat_map(|w| w.value.0.into_iter().zip(w.quotient.0));
+            lanes.chain(between.iter().map(|w| (w.value, w.quotient)))
+        })
+    }
 }
 
 impl Factors {
