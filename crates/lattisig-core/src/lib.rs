@@ -30,6 +30,9 @@ mod public_key;
 
 mod error;
 
+#[cfg(test)]
+mod tests;
+
 pub use backend::Backend;
 pub use error::{Error, Item, KeyField, SignatureField};
 pub use message::{Message, MessageHasher};

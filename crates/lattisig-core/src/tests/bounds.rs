@@ -1,0 +1,74 @@
+//! Worst-case sizes, carried through the real constants of the lazily reduced transforms and sums.
+//! Each size is the largest absolute value that a variable can have.
+
+use super::inputs::{rings, sets};
+use crate::backend::Ring;
+
+const I32: i64 = i32::MAX as i64;
+
+/// The size of `Ring::reduce`, which subtracts up to 2³¹·q before it shifts.
+fn reduced(ring: &Ring, size: i64) -> i64 {
+    size.checked_add(i64::from(ring.q) << 31).expect("the difference fits 64 bits") >> 32
+}
+
+/// Takes the size of a product by any constant of the transforms, and returns that of the inverse
+/// transform's result before its last correction.
+fn check_transforms(ring: &Ring, multiplied: impl Fn(i64) -> i64) -> i64 {
+    let q = i64::from(ring.q);
+    let forward = (0..8).fold(2 * q - 1, |size, _| size + multiplied(size));
+    assert!(forward < 11 * q && forward <= I32, "the transform leaves {forward}");
+
+    let inverse = (0..8).fold(q - 1, |size, layer| {
+        assert!(2 * size <= I32, "layer {layer} of the inverse transform overflows");
+        multiplied(2 * size).max(2 * size)
+    });
+    multiplied(inverse)
+}
+
+#[test]
+fn portable_transforms() {
+    for (set, p) in rings() {
+        let largest = p.ring.zetas.iter().chain([&p.ring.scale]).map(|&zeta| i64::from(zeta).abs()).max().unwrap();
+        // Adding q to the negative values ends in [0, q).
+        assert!(check_transforms(p.ring, |size| reduced(p.ring, size * largest)) < set.q);
+    }
+}
+
+/// With w′ for the stored quotient, a·w − ⌊a·w′/2³²⌋·q lies within |a|·|w·2³² − w′·q|/2³² of [0, q).
+#[test]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+fn avx2_transforms() {
+    for (set, p) in rings() {
+        let errors = p.ring.twiddles.factors().map(|(w, quotient)| (i64::from(w) << 32) - i64::from(quotient) * set.q);
+        let error = errors.map(i64::abs).max().unwrap();
+        // So the result is in (−q, 2q), which two corrections bring to [0, q).
+        assert!(check_transforms(p.ring, |size| set.q + ((size * error) >> 32) + 1) < 2 * set.q);
+    }
+}
+
+#[test]
+fn sums_of_products() {
+    for (set, p) in sets() {
+        let (entry, transformed) = (set.q - 1, 11 * set.q - 1);
+        // The verifier's row of (Â | t̂1), which has more and larger terms than the signer's.
+        let row = set.l as i64 * entry * transformed + transformed * transformed;
+        assert!(set.l < 8 && reduced(p.ring, row) < set.q, "{}", set.name);
+
+        // The low-memory path folds each sum into the next reduction, and stores it in 24 bits.
+        let one = i64::from(p.ring.one).abs();
+        assert!(reduced(p.ring, entry * one + entry * transformed) < set.q && set.q <= 1 << 23);
+        assert!(reduced(p.ring, transformed * one) < set.q);
+    }
+}
+
+#[test]
+fn whatever_a_key_or_signature_can_hold_is_within_the_contracts() {
+    for (set, p) in sets() {
+        let widest = [p.codes.z, p.codes.t0, p.codes.t1, p.codes.secret].map(|code| 1 << code.bits);
+        assert!(widest.iter().chain([&(1 << set.d)]).all(|&size| size < 2 * set.q), "{}", set.name);
+
+        let tau = set.tau as i64;
+        assert!(tau * set.eta <= set.gamma2 - set.beta, "{}: c·s2 is within the bound on r0", set.name);
+        assert!(tau << (set.d - 1) <= set.q / 2, "{}: c·t0 is the same mod± q as over the integers", set.name);
+    }
+}

@@ -1,0 +1,58 @@
+//! Signing and verifying on every backend and in low memory, which must all agree.
+
+use core::fmt::Debug;
+use std::vec;
+use std::vec::Vec;
+
+use crate::algorithms::sign;
+use crate::low_memory::{self, SigningKeyRef, VerifyingKeyRef};
+use crate::sets::steps;
+use crate::{Backend, Error, Message, ParameterSet, PrivateKey, PublicKey, Randomness, VerifyingTables};
+
+fn unanimous<T: PartialEq + Debug>(low_memory: T, fast: impl Fn(Backend) -> T) -> T {
+    Backend::available().for_each(|backend| assert_eq!(fast(backend), low_memory, "{backend} and low memory"));
+    low_memory
+}
+
+/// The public and the private key.
+pub fn keygen<P: ParameterSet>(seed: &[u8]) -> Result<(Vec<u8>, Vec<u8>), Error> {
+    let (mut public, mut private) = (vec![0; P::PUBLIC_KEY_LEN], vec![0; P::PRIVATE_KEY_LEN]);
+    let result = low_memory::keygen::<P>(seed, &mut private, &mut public).map(drop);
+    assert!(result.is_ok() || private.iter().all(|&byte| byte == 0), "a failure left secrets behind");
+    unanimous(result.map(|()| (public, private)), |backend| {
+        let (private, public) = PrivateKey::<P>::from_seed(backend, seed)?;
+        Ok((public.as_bytes().into(), private.as_expanded().into()))
+    })
+}
+
+pub fn load<P: ParameterSet>(private: &[u8]) -> Result<(), Error> {
+    let fast = |backend| PrivateKey::<P>::from_expanded(backend, private).map(drop);
+    unanimous(SigningKeyRef::<P>::from_expanded(private).map(drop), fast)
+}
+
+/// Signs deterministically. The key is not checked, so a test may choose its t0.
+pub fn sign<P: ParameterSet>(private: &[u8], message: &[u8]) -> Result<Vec<u8>, Error> {
+    let (message, randomness) = (Message::<P>::new(message), Randomness::Deterministic);
+    let mut signature = vec![0xa5; P::SIGNATURE_LEN];
+    let result = low_memory::sign::sign(private, &message, randomness, &mut signature);
+    unanimous(result.map(|()| signature), |backend| {
+        let (mut tables, mut signature) = (bytemuck::zeroed::<sign::Tables<P>>(), vec![0xa5; P::SIGNATURE_LEN]);
+        tables.fill(steps::<P>(backend), private)?;
+        sign::sign(steps::<P>(backend), private, &tables, &message, randomness, &mut signature).map(|()| signature)
+    })
+}
+
+/// The verdict on each signature, from plain keys, tables and batches alike.
+pub fn verify<P: ParameterSet>(public: &[u8], message: &[u8], signatures: &[Vec<u8>]) -> Vec<Result<(), Error>> {
+    let (message, borrowed) = (Message::<P>::new(message), VerifyingKeyRef::from_bytes(public).unwrap());
+    let each = |verify: &dyn Fn(&[u8]) -> _| Vec::from_iter(signatures.iter().map(|signature| verify(signature)));
+    unanimous(each(&|signature| borrowed.verify(&message, signature)), |backend| {
+        let (key, mut tables) = (PublicKey::from_bytes(public).unwrap(), VerifyingTables::new());
+        key.prepare(backend, &mut tables);
+        let verdicts = each(&|signature| key.verify(backend, &message, signature));
+        assert_eq!(each(&|signature| tables.verify(backend, &message, signature)), verdicts, "{backend}");
+        let pairs = signatures.iter().map(|signature| (message, &signature[..]));
+        assert_eq!(Vec::from_iter(tables.verify_batch(backend, pairs)), verdicts, "{backend}");
+        verdicts
+    })
+}
