@@ -1,8 +1,126 @@
-//! Not written yet.
+//! `cargo xtask check`: everything that a compiler can tell without running the code.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use xshell::{Shell, cmd};
+
+use crate::workspace::{Package, Workspace};
+use crate::{race, toolchain};
+
+const OTHER_WORKSPACES: [&str; 4] =
+    [race::MANIFEST, "crates/firmware/Cargo.toml", "crates/lattisig-evidence/Cargo.toml", "fuzz/Cargo.toml"];
+const LIBRARIES: [&str; 2] = ["lattisig-core", "lattisig"];
+/// A microcontroller, and an x86-64 kernel, which has no vector registers.
+const BARE_TARGETS: [&str; 2] = ["thumbv7em-none-eabihf", "x86_64-unknown-none"];
+/// The features that need a heap or an operating system.
+const HOSTED_FEATURES: [&str; 3] = ["alloc", "getrandom", "std"];
+/// Names the prefix of the oldest supported toolchain, for machines where rustup lacks it.
+const MSRV_TOOLCHAIN: &str = "LATTISIG_MSRV_TOOLCHAIN";
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The steps to run [default: all]
+    steps: Vec<Step>,
+}
 
-pub fn run(_: &xshell::Shell, _: &Args) -> anyhow::Result<()> {
-    anyhow::bail!("not written yet")
+#[derive(Clone, Copy, ValueEnum)]
+enum Step {
+    /// rustfmt, in every workspace
+    Fmt,
+    /// Clippy on all targets, with warnings denied
+    Clippy,
+    /// rustdoc, with warnings denied
+    Docs,
+    /// The libraries with no feature, each feature alone, and all
+    Features,
+    /// The libraries on targets that have no std
+    NoStd,
+    /// The published crates on the oldest Rust that they declare
+    Msrv,
+}
+
+pub fn run(sh: &Shell, args: &Args) -> Result<()> {
+    let workspace = Workspace::read(sh)?;
+    let libraries = || workspace.published().filter(|package| LIBRARIES.contains(&&*package.name));
+    for step in if args.steps.is_empty() { Step::value_variants() } else { &args.steps } {
+        match step {
+            Step::Fmt => fmt(sh)?,
+            Step::Clippy => cmd!(sh, "cargo clippy --workspace --all-targets --all-features -- -D warnings").run()?,
+            Step::Docs => {
+                cmd!(sh, "cargo doc --workspace --no-deps --all-features").env("RUSTDOCFLAGS", "-D warnings").run()?;
+            }
+            Step::Features => libraries().try_for_each(|library| features(sh, library))?,
+            Step::NoStd => libraries().try_for_each(|library| no_std(sh, library))?,
+            Step::Msrv => msrv(sh, &workspace)?,
+        }
+    }
+    Ok(())
+}
+
+fn fmt(sh: &Shell) -> Result<()> {
+    cmd!(sh, "cargo fmt --all --check").run()?;
+    for manifest in OTHER_WORKSPACES.into_iter().filter(|manifest| sh.path_exists(manifest)) {
+        cmd!(sh, "cargo fmt --check --manifest-path {manifest}").run()?;
+    }
+    Ok(())
+}
+
+fn features(sh: &Shell, Package { name, features, .. }: &Package) -> Result<()> {
+    let alone = features.keys().map(|feature| Some(format!("--features={feature}")));
+    for choice in [None, Some("--all-features".into())].into_iter().chain(alone) {
+        cmd!(sh, "cargo check --package {name} --no-default-features {choice...}").run()?;
+    }
+    Ok(())
+}
+
+fn no_std(sh: &Shell, library: &Package) -> Result<()> {
+    let bare = library.features.keys().filter(|feature| !is_hosted(library, feature));
+    let bare = bare.map(String::as_str).collect::<Vec<_>>().join(",");
+    for target in BARE_TARGETS {
+        // A build, not a check: vector code on a soft-float target fails only in code generation.
+        toolchain::cargo_for(sh, "build", target)?
+            .args(["--package", &library.name, "--no-default-features", "--features", &bare])
+            // Through this, rustup would lend its own compiler to another toolchain of the same version.
+            .env_remove("LD_LIBRARY_PATH")
+            .run()?;
+    }
+    Ok(())
+}
+
+fn is_hosted(library: &Package, feature: &str) -> bool {
+    HOSTED_FEATURES.contains(&feature)
+        || library.features.get(feature).is_some_and(|implied| implied.iter().any(|other| is_hosted(library, other)))
+}
+
+fn msrv(sh: &Shell, workspace: &Workspace) -> Result<()> {
+    let version = workspace.published().find_map(|package| package.rust_version.as_deref());
+    let version = version.context("no published crate declares a rust-version")?;
+    let prefix = rustup_prefix(sh, version)
+        .or_else(|| env::var_os(MSRV_TOOLCHAIN).map(PathBuf::from))
+        .with_context(|| format!("run `rustup toolchain install {version}`, or set {MSRV_TOOLCHAIN} to its prefix"))?;
+    let found = sh.cmd(prefix.join("bin/rustc")).arg("--version").read()?;
+    ensure!(
+        found.strip_prefix("rustc ").is_some_and(|found| is_release_of(version, found)),
+        "need Rust {version}, but {} has {found}",
+        prefix.display()
+    );
+
+    let check = toolchain::cargo_in(sh, &prefix)?.args(["check", "--all-features"]).args(workspace.select_published());
+    Ok(check.env("CARGO_TARGET_DIR", workspace.target_directory.join("msrv")).run()?)
+}
+
+/// Where rustup has installed Rust `version`, if it is there and has.
+fn rustup_prefix(sh: &Shell, version: &str) -> Option<PathBuf> {
+    let toolchains = cmd!(sh, "rustup toolchain list").quiet().read().ok()?;
+    let name = toolchains.split_whitespace().find(|name| is_release_of(version, name))?;
+    let rustc = cmd!(sh, "rustup which --toolchain {name} rustc").quiet().read().ok()?;
+    Path::new(&rustc).ancestors().nth(2).map(Path::to_owned)
+}
+
+/// 1.89 is the version of `1.89.0 (…)` and of `1.89-x86_64-…`, but 1.8 is not.
+fn is_release_of(version: &str, name: &str) -> bool {
+    name.strip_prefix(version).is_some_and(|rest| rest.starts_with(['.', '-', ' ']))
 }

@@ -11,6 +11,7 @@ mod openssl;
 mod package;
 mod race;
 mod toolchain;
+mod workspace;
 
 use anyhow::Result;
 use clap::Parser;
