@@ -9,6 +9,7 @@ extern crate std;
 
 mod prehash;
 mod prepared;
+mod public_bytes;
 mod signature_bytes;
 mod signing;
 mod signing_key;
@@ -19,8 +20,11 @@ mod verifying_key;
 mod io;
 #[cfg(feature = "alloc")]
 mod oid;
-#[cfg(feature = "alloc")]
+#[cfg(any(feature = "alloc", feature = "__composite"))]
 mod wipe;
+
+#[cfg(feature = "__composite")]
+pub mod composite;
 
 #[cfg(feature = "alloc")]
 mod any;

@@ -31,6 +31,12 @@ as_bytes! {
     AnySignature;
 }
 
+#[cfg(feature = "__composite")]
+as_bytes! {
+    crate::composite::VerifyingKey<C> where C: crate::composite::Composite;
+    crate::composite::Signature<C> where C: crate::composite::Composite;
+}
+
 /// As its name.
 impl Serialize for Algorithm {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

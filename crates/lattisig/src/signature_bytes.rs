@@ -1,7 +1,5 @@
 //! The signature type.
 
-use core::fmt;
-
 use signature::SignatureEncoding;
 
 use crate::{ByteArray, Error, Item, ParameterSet};
@@ -40,34 +38,9 @@ impl<P: ParameterSet> Signature<P> {
     }
 }
 
-impl<P: ParameterSet> AsRef<[u8]> for Signature<P> {
-    fn as_ref(&self) -> &[u8] {
-        self.as_bytes()
-    }
-}
-
-impl<P: ParameterSet> TryFrom<&[u8]> for Signature<P> {
-    type Error = Error;
-
-    fn try_from(bytes: &[u8]) -> Result<Self, Error> {
-        Self::from_bytes(bytes)
-    }
-}
+crate::public_bytes::public_bytes!(Signature<P: ParameterSet>);
 
 /// A signature is its own encoding.
 impl<P: ParameterSet> SignatureEncoding for Signature<P> {
     type Repr = Self;
-}
-
-impl<P: ParameterSet> fmt::Debug for Signature<P> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        debug_prefix("Signature", P::NAME, self.as_bytes(), f)
-    }
-}
-
-/// Enough of some public bytes to tell them from others.
-pub(crate) fn debug_prefix(name: &str, set: &str, bytes: &[u8], f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    write!(f, "{name}<{set}>(")?;
-    bytes.iter().take(8).try_for_each(|byte| write!(f, "{byte:02x}"))?;
-    f.write_str("..)")
 }

@@ -1,10 +1,7 @@
 //! The public key.
 
-use core::fmt;
-
 use lattisig_core::PublicKey;
 
-use crate::signature_bytes::debug_prefix;
 use crate::{Backend, Error, Message, MessageHasher, MlDsa, ParameterSet, Signature};
 
 /// A public key: its bytes and nothing else.
@@ -71,22 +68,4 @@ impl<P: MlDsa> VerifyingKey<P> {
 
 crate::verifying::verifying_methods!(VerifyingKey<P>);
 
-impl<P: ParameterSet> AsRef<[u8]> for VerifyingKey<P> {
-    fn as_ref(&self) -> &[u8] {
-        self.as_bytes()
-    }
-}
-
-impl<P: ParameterSet> TryFrom<&[u8]> for VerifyingKey<P> {
-    type Error = Error;
-
-    fn try_from(bytes: &[u8]) -> Result<Self, Error> {
-        Self::from_bytes(bytes)
-    }
-}
-
-impl<P: ParameterSet> fmt::Debug for VerifyingKey<P> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        debug_prefix("VerifyingKey", P::NAME, self.as_bytes(), f)
-    }
-}
+crate::public_bytes::public_bytes!(VerifyingKey<P: ParameterSet>);

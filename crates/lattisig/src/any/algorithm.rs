@@ -7,6 +7,8 @@ use core::str::FromStr;
 
 use digest::const_oid::ObjectIdentifier;
 
+#[cfg(feature = "__composite")]
+use super::composite::COMPOSITES;
 use super::erased::Row;
 use super::plain;
 use crate::{Error, Item, MlDsa44, MlDsa65, MlDsa87};
@@ -26,11 +28,8 @@ use crate::{Error, Item, MlDsa44, MlDsa65, MlDsa87};
 #[derive(Clone, Copy)]
 pub struct Algorithm(pub(super) &'static Row);
 
-macro_rules! rows {
-    ($($_:ident = $set:ty,)*) => { &[$(Algorithm(&plain::row::<$set>())),*] };
-}
-
-static PLAIN: &[Algorithm] = lattisig_core::with_all_sets!(rows);
+#[cfg(not(feature = "__composite"))]
+static COMPOSITES: &[Algorithm] = &[];
 
 impl Algorithm {
     /// ML-DSA-44.
@@ -42,7 +41,7 @@ impl Algorithm {
 
     /// The 18 parameter sets, then the composites whose features are on.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
-        PLAIN.iter().copied()
+        plain::SETS.iter().chain(COMPOSITES).copied()
     }
 
     /// The algorithms in which `item` can have `len` bytes.
@@ -102,12 +101,21 @@ fn letters(name: &str) -> impl Iterator<Item = u8> {
     name.bytes().filter(|byte| !b"-_".contains(byte)).map(|byte| byte.to_ascii_lowercase())
 }
 
+/// Whether more follows the name of an ML-DSA set.
+fn looks_composite(name: &str) -> bool {
+    let mut letters = letters(name);
+    letters.by_ref().take(5).eq(*b"mldsa") && matches!(letters.nth(2), Some(b'e' | b'r'))
+}
+
 impl FromStr for Algorithm {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let with = |suffix| Self::all().find(|known| letters(known.name()).eq(letters(name).chain(letters(suffix))));
         with("").ok_or_else(|| match (with("R3").map(Self::name), with("R2").map(Self::name)) {
+            (None, None) if !cfg!(feature = "composite") && looks_composite(name) => {
+                Error::FeatureDisabled("composite")
+            }
             (None, None) => Error::UnknownAlgorithm,
             (round3, round2) => Error::AmbiguousAlgorithm { round3, round2 },
         })

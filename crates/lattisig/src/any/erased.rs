@@ -126,4 +126,29 @@ macro_rules! conversions {
     };
 }
 
-pub(super) use conversions;
+/// A key with its hasher is a stream, for the family of types whose names are in scope.
+macro_rules! streams {
+    ($set:ident: $bound:path) => {
+        impl<$set: $bound> Signing for (&SigningKey<$set>, MessageHasher<$set>) {
+            fn update(&mut self, piece: &[u8]) {
+                self.1.update(piece);
+            }
+
+            fn finish(self: Box<Self>, randomness: Randomness<'_>) -> Result<AnySignature, Error> {
+                Ok(AnySignature::from_bytes(self.0.sign_message_with(&self.1.finish(), randomness)?.as_bytes()))
+            }
+        }
+
+        impl<$set: $bound> Verifying for (&VerifyingKey<$set>, MessageHasher<$set>) {
+            fn update(&mut self, piece: &[u8]) {
+                self.1.update(piece);
+            }
+
+            fn finish(self: Box<Self>, signature: &[u8]) -> Result<(), Error> {
+                self.0.verify_message(&self.1.finish(), &Signature::from_bytes(signature)?)
+            }
+        }
+    };
+}
+
+pub(super) use {conversions, streams};

@@ -1,6 +1,8 @@
 //! Keys whose algorithm is chosen at run time.
 
 mod algorithm;
+#[cfg(feature = "__composite")]
+mod composite;
 mod erased;
 mod plain;
 mod signature;

@@ -3,12 +3,19 @@
 use alloc::boxed::Box;
 use core::any::Any;
 
-use super::erased::{Boxed, Private, Public, Row, Signing, Verifying, conversions, copy_on_heap, on_heap};
+use super::Algorithm;
+use super::erased::{Boxed, Private, Public, Row, Signing, Verifying, conversions, copy_on_heap, on_heap, streams};
 use crate::oid::ml_dsa_oid;
 use crate::{
     AnySignature, Error, MessageHasher, MlDsa, MlDsa44, MlDsa65, MlDsa87, ParameterSet, Randomness, Signature,
     SigningKey, VerifyingKey,
 };
+
+macro_rules! rows {
+    ($($_:ident = $set:ty,)*) => { &[$(Algorithm(&row::<$set>())),*] };
+}
+
+pub(super) static SETS: &[Algorithm] = lattisig_core::with_all_sets!(rows);
 
 pub(super) const fn row<P: ParameterSet>() -> Row {
     Row {
@@ -78,22 +85,4 @@ impl<P: ParameterSet> Public for VerifyingKey<P> {
     }
 }
 
-impl<P: ParameterSet> Signing for (&SigningKey<P>, MessageHasher<P>) {
-    fn update(&mut self, piece: &[u8]) {
-        self.1.update(piece);
-    }
-
-    fn finish(self: Box<Self>, randomness: Randomness<'_>) -> Result<AnySignature, Error> {
-        Ok(AnySignature::from_bytes(self.0.sign_message_with(&self.1.finish(), randomness)?.as_bytes()))
-    }
-}
-
-impl<P: ParameterSet> Verifying for (&VerifyingKey<P>, MessageHasher<P>) {
-    fn update(&mut self, piece: &[u8]) {
-        self.1.update(piece);
-    }
-
-    fn finish(self: Box<Self>, signature: &[u8]) -> Result<(), Error> {
-        self.0.verify_message(&self.1.finish(), &Signature::from_bytes(signature)?)
-    }
-}
+streams!(P: ParameterSet);

@@ -5,7 +5,7 @@ use core::fmt;
 
 use signature::SignatureEncoding;
 
-use crate::signature_bytes::debug_prefix;
+use crate::public_bytes::debug_prefix;
 
 /// The bytes of a signature. They do not name their algorithm, so the key that verifies them checks
 /// everything, the length too.

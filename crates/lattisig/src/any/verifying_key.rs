@@ -9,7 +9,7 @@ use signature::Verifier;
 use super::erased::Public;
 use super::{Algorithm, AnySignature, VerifyingStream};
 use crate::Error;
-use crate::signature_bytes::debug_prefix;
+use crate::public_bytes::debug_prefix;
 
 /// A public key whose [`Algorithm`] is known only at run time. `From` and `TryFrom` convert
 /// references to it from and to the typed keys.

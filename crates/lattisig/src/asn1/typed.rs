@@ -106,3 +106,23 @@ impl<P: MlDsa> SigningKey<P> {
         PrivateKeyForm::preferred(self.seed()).wrap(self.seed(), self.as_expanded(), self.verifying_key().as_bytes())
     }
 }
+
+#[cfg(feature = "__composite")]
+const _: () = {
+    use crate::composite::{Composite, Signature, SigningKey, VerifyingKey};
+
+    traits!(C: Composite, SigningKey<C>, VerifyingKey<C>, Signature<C>, C::OID);
+
+    impl<C: Composite> SigningKey<C> {
+        fn from_stored(info: &PrivateKeyInfoRef<'_>) -> Result<Self, Error> {
+            let stored = Stored::composite(info)?;
+            let key = Self::from_bytes(stored.key)?;
+            stored.check(key.as_bytes(), key.verifying_key().as_bytes())?;
+            Ok(key)
+        }
+
+        fn to_stored(&self) -> Result<&[u8], Error> {
+            Ok(self.as_bytes())
+        }
+    }
+};

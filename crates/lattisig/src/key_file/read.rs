@@ -23,7 +23,12 @@ impl KeyFile {
     /// [`Error::NotAKeyFile`] for anything else, raw keys and signatures too. Otherwise one that names
     /// the fault, such as [`Error::ForeignKey`], [`Error::TruncatedKeyFile`] or [`Error::SeveralKeys`].
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
-        let (encoding, key) = read(bytes)?;
+        let (encoding, key) = read(bytes).map_err(|error| {
+            let items = [Item::Seed, Item::PrivateKey, Item::PublicKey, Item::Signature];
+            let fits = items.into_iter().any(|item| Algorithm::fitting(item, bytes.len()).next().is_some());
+            let is_der = matches!(bytes, [0x30, 0x82, _, _, 0x02 | 0x30, ..]);
+            if fits && !is_der && may_be_chance(error, bytes) { Error::NotAKeyFile(bytes.len()) } else { error }
+        })?;
         Self::checked(encoding, key, None)
     }
 
@@ -34,12 +39,14 @@ impl KeyFile {
     ///
     /// The same, [`Error::WrongAlgorithm`], and those of [`AnySigningKey::from_bytes`].
     pub fn parse_as(algorithm: Algorithm, bytes: &[u8]) -> Result<Self, Error> {
-        // No container is as short as a seed, whose bytes must not steer a parser.
-        let is_seed = algorithm.fits(Item::Seed, bytes.len());
-        let (encoding, key) = match if is_seed { Err(Error::NotAKeyFile(bytes.len())) } else { read(bytes) } {
-            Err(Error::NotAKeyFile(1..)) => (Encoding::Raw, read_raw(algorithm, bytes)?),
-            other => other?,
-        };
+        let fits = |item| algorithm.fits(item, bytes.len());
+        // A seed is never parsed, so that its bytes steer nothing.
+        let container = if fits(Item::Seed) { Err(Error::NotAKeyFile(bytes.len())) } else { read(bytes) };
+        let (encoding, key) = container.or_else(|error| {
+            let is_raw = matches!(error, Error::NotAKeyFile(1..))
+                || may_be_chance(error, bytes) && (fits(Item::PrivateKey) || fits(Item::PublicKey));
+            if is_raw { Ok((Encoding::Raw, read_raw(algorithm, bytes)?)) } else { Err(error) }
+        })?;
         Self::checked(encoding, key, Some(algorithm))
     }
 }
@@ -49,7 +56,8 @@ fn read(bytes: &[u8]) -> Result<(Encoding, Key), Error> {
         return Err(Error::KeyFileTooLarge);
     }
     let unknown = Error::NotAKeyFile(bytes.len());
-    if is_text(bytes) {
+    // Text has such bytes only in UTF-16.
+    if !is_binary(bytes) || encoding_rs::Encoding::for_bom(bytes).is_some() {
         let text = to_text(bytes);
         return if text.trim_start().starts_with('{') {
             Ok((Encoding::Jwk, read_jwk(&text)?))
@@ -59,26 +67,24 @@ fn read(bytes: &[u8]) -> Result<(Encoding, Key), Error> {
             Err(unknown)
         };
     }
-    let read = match bytes {
-        [0x30, ..] => der::read(bytes).map(|key| (Encoding::Der, key)),
+    match bytes {
+        [0x30, ..] => Ok((Encoding::Der, der::read(bytes)?)),
         // A CBOR map.
-        [0xa0..=0xbf, ..] => read_cose(bytes).map(|key| (Encoding::Cose, key)),
+        [0xa0..=0xbf, ..] => Ok((Encoding::Cose, read_cose(bytes)?)),
         _ => Err(unknown),
-    };
-    // One raw key or signature in eight starts like one of those two.
-    let items = [Item::Seed, Item::PrivateKey, Item::PublicKey, Item::Signature];
-    let may_be_raw = items.iter().any(|item| Algorithm::fitting(*item, bytes.len()).next().is_some());
-    read.map_err(|error| match error {
-        Error::TruncatedKeyFile | Error::MalformedKeyFile(_) | Error::FeatureDisabled("cose") if may_be_raw => unknown,
-        other => other,
-    })
+    }
 }
 
-/// Every key in DER or CBOR has one of the bytes 1 to 7 as a tag or label, and text has them only in
-/// UTF-16. The bytes may be secret, so the scan does not stop early.
-fn is_text(bytes: &[u8]) -> bool {
-    let has_controls = bytes.iter().fold(false, |found, byte| found | (byte.wrapping_sub(1) < 7));
-    !has_controls || encoding_rs::Encoding::for_bom(bytes).is_some()
+/// Every key in DER or CBOR has one of the bytes 1 to 7 as a tag or label. The bytes may be secret, so
+/// the scan does not stop early.
+fn is_binary(bytes: &[u8]) -> bool {
+    bytes.iter().fold(false, |found, byte| found | (byte.wrapping_sub(1) < 7))
+}
+
+/// Whether random bytes could have caused `error`. One raw key in eight starts like DER or CBOR.
+fn may_be_chance(error: Error, bytes: &[u8]) -> bool {
+    let is_broken = matches!(error, Error::TruncatedKeyFile | Error::MalformedKeyFile(_));
+    is_binary(bytes) && (is_broken || matches!(error, Error::FeatureDisabled("cose" | "jwk")))
 }
 
 /// UTF-8, or what a byte-order mark names. The buffer never grows, so it leaves no copy.

@@ -1,0 +1,62 @@
+//! Pure EdDSA with no context (RFC 8032). Keys and signatures are raw, and signing takes no randomness.
+
+use core::ops::RangeInclusive;
+
+use signature::Signer;
+use signature::rand_core::TryCryptoRng;
+use zeroize::Zeroizing;
+
+use super::Traditional;
+use crate::Error;
+
+macro_rules! eddsa {
+    ($feature:literal, $type:ident, $crate_name:ident, $len:literal, usable: $usable:expr, verify: $verify:expr) => {
+        #[cfg(feature = $feature)]
+        pub struct $type;
+
+        #[cfg(feature = $feature)]
+        impl Traditional for $type {
+            const INVALID_KEY: Error = Error::InvalidTraditionalKey(stringify!($type));
+            const PUBLIC_KEY_LEN: RangeInclusive<usize> = $len..=$len;
+            const PRIVATE_KEY_LEN: RangeInclusive<usize> = $len..=$len;
+            const SIGNATURE_LEN: RangeInclusive<usize> = 2 * $len..=2 * $len;
+
+            type Private = $crate_name::SigningKey;
+            type Public = $crate_name::VerifyingKey;
+
+            fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R, emit: impl FnOnce(&[u8])) -> Option<()> {
+                let mut key = Zeroizing::new([0; $len]);
+                rng.try_fill_bytes(&mut *key).ok().map(|()| emit(&*key))
+            }
+
+            fn from_private_bytes(bytes: &[u8], emit: impl FnOnce(&[u8])) -> Option<(Self::Private, Self::Public)> {
+                let private = Self::Private::try_from(bytes).ok()?;
+                let public = private.verifying_key();
+                emit(public.as_bytes());
+                Some((private, public))
+            }
+
+            fn public_from_bytes(bytes: &[u8]) -> Option<Self::Public> {
+                Self::Public::from_bytes(bytes.try_into().ok()?).ok().filter($usable)
+            }
+
+            fn sign(key: &Self::Private, message: &[u8], _: &[u8], emit: impl FnOnce(&[u8])) -> Option<()> {
+                key.try_sign(message).ok().map(|signature| emit(&signature.to_bytes()))
+            }
+
+            fn verify(key: &Self::Public, message: &[u8], signature: &[u8]) -> Option<()> {
+                $verify(key, message, &$crate_name::Signature::from_slice(signature).ok()?).ok()
+            }
+        }
+    };
+}
+
+// Under a point of small order anyone could forge this half.
+eddsa! {
+    "composite-ed25519", Ed25519, ed25519_dalek, 32,
+    usable: |key| !key.is_weak(), verify: ed25519_dalek::VerifyingKey::verify_strict
+}
+eddsa! {
+    "composite-ed448", Ed448, ed448_goldilocks_plus, 57,
+    usable: |key| key.to_edwards().is_torsion_free().into(), verify: signature::Verifier::verify
+}

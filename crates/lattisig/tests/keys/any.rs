@@ -1,0 +1,134 @@
+//! `Algorithm` and the run-time keys.
+
+use std::io::Write;
+
+use lattisig::signature::{RandomizedSigner, Signer, Verifier};
+use lattisig::{
+    Algorithm, AnySignature, AnySigningKey, AnyVerifyingKey, Error, Item, Message, MlDsa44, MlDsa65, Randomness,
+    SigningKey, VerifyingKey, round3,
+};
+
+use crate::support::{FailsAfter, ML_DSA, key};
+
+#[test]
+fn names_parse_in_any_case() {
+    assert_eq!(Algorithm::all().filter(|algorithm| !algorithm.is_composite()).count(), 18);
+    for algorithm in Algorithm::all() {
+        let name = algorithm.to_string();
+        for spelling in [name.to_lowercase(), name.to_uppercase().replace('-', "_"), name.replace('-', ""), name] {
+            assert_eq!(spelling.parse(), Ok(algorithm));
+        }
+    }
+    for name in ["", "ml-dsa", "ml-dsa-66", "ml-dsa-65 ", "dilithium5-r2", "rsa"] {
+        assert_eq!(name.parse::<Algorithm>(), Err(Error::UnknownAlgorithm), "{name:?}");
+    }
+    #[cfg(not(feature = "composite-p521"))]
+    assert_eq!("mldsa87-ecdsa-p521-sha512".parse::<Algorithm>(), Err(Error::FeatureDisabled("composite")));
+}
+
+#[test]
+fn a_name_without_its_round_is_refused_with_its_meanings() {
+    let message = |name: &str| name.parse::<Algorithm>().unwrap_err().to_string();
+    assert!(message("dilithium3").ends_with("Dilithium3-R3 for round 3.1 or Dilithium3-R2 for round 2"));
+    assert!(message("dilithium5-aes").ends_with("write Dilithium5-AES-R3"));
+    assert!(message("dilithium4").ends_with("write Dilithium4-R2"));
+}
+
+#[test]
+fn every_algorithm_signs_and_knows_its_sizes() {
+    for algorithm in Algorithm::all() {
+        let key = key(algorithm);
+        let public = AnyVerifyingKey::from_bytes(algorithm, key.verifying_key().as_bytes()).unwrap();
+        let signature = key.sign(b"message");
+        assert!(public.verify(b"message", &signature).is_ok(), "{algorithm}");
+        assert_eq!(public.verify_with_context(b"massage", b"", &signature), Err(Error::InvalidSignature));
+        assert_ne!(key.sign(b"message"), signature, "{algorithm} is not hedged");
+
+        assert_eq!(algorithm.seed_len(), key.seed().map(<[u8]>::len));
+        assert!(algorithm.private_key_len().contains(&key.as_bytes().len()));
+        assert!(algorithm.public_key_len().contains(&public.as_bytes().len()));
+        assert!(Algorithm::fitting(Item::Signature, signature.as_bytes().len()).any(|fits| fits == algorithm));
+        assert_eq!(AnySigningKey::from_bytes(algorithm, key.as_bytes()).unwrap(), key);
+        // Raw keys are told apart by length.
+        let (private, public) = (algorithm.private_key_len(), algorithm.public_key_len());
+        assert!(private.end() < public.start() || public.end() < private.start(), "{algorithm}");
+    }
+}
+
+#[test]
+fn a_stream_gives_the_signature_of_the_whole() {
+    for key in Algorithm::all().map(key) {
+        let (mut signing, mut verifying) = (key.stream(b"").unwrap(), key.verifying_key().stream(b"").unwrap());
+        for piece in [7; 1000].chunks(137) {
+            signing.write_all(piece).unwrap();
+            verifying.write_all(piece).unwrap();
+        }
+        let signature = key.sign_deterministic(&[7; 1000]).unwrap();
+        assert_eq!(signing.sign_with(Randomness::Deterministic).unwrap(), signature);
+        assert_eq!(verifying.verify(&signature), Ok(()));
+    }
+}
+
+#[test]
+fn contexts_bind_or_are_refused() {
+    for algorithm in Algorithm::all() {
+        let key = key(algorithm);
+        let public = key.verifying_key();
+        let too_long = if ML_DSA.contains(&algorithm) || algorithm.is_composite() {
+            let signature = key.sign_with_context(b"message", &[1; 255]).unwrap();
+            assert_eq!(public.verify_with_context(b"message", &[1; 255], &signature), Ok(()));
+            assert_eq!(public.verify_with_context(b"message", b"", &signature), Err(Error::InvalidSignature));
+            Error::ContextTooLong(256)
+        } else {
+            assert_eq!(key.stream(b"c").unwrap_err(), Error::NoContext(algorithm.name()));
+            Error::NoContext(algorithm.name())
+        };
+        assert_eq!(key.stream(&[1; 256]).unwrap_err(), too_long);
+        assert_eq!(public.stream(&[1; 256]).unwrap_err(), too_long);
+    }
+}
+
+#[test]
+fn a_failing_generator_is_an_error() {
+    for algorithm in Algorithm::all() {
+        let draws = if algorithm.is_composite() { 2 } else { 1 };
+        for good in 0..draws {
+            assert_eq!(AnySigningKey::generate_with_rng(algorithm, &mut FailsAfter(good)), Err(Error::Randomness));
+        }
+        let error = key(algorithm).try_sign_with_rng(&mut FailsAfter(0), b"").unwrap_err();
+        assert_eq!(Error::from(error), Error::Randomness);
+    }
+}
+
+#[test]
+fn typed_and_run_time_keys_convert_and_agree() {
+    let typed = SigningKey::<MlDsa65>::generate().unwrap();
+    let any = AnySigningKey::from(&typed);
+    assert_eq!((any.algorithm(), any.seed()), (Algorithm::default(), typed.seed()));
+    assert_eq!(SigningKey::try_from(&any).as_ref(), Ok(&typed));
+    assert_eq!(VerifyingKey::try_from(any.verifying_key()).as_ref(), Ok(typed.verifying_key()));
+    assert_eq!(AnyVerifyingKey::from(typed.verifying_key()), *any.verifying_key());
+
+    let expected = typed.sign_message_with(&Message::with_context(b"", b"c").unwrap(), Randomness::Deterministic);
+    let signature = any.stream(b"c").unwrap().sign_with(Randomness::Deterministic);
+    assert_eq!(signature.unwrap().as_bytes(), expected.unwrap().as_bytes());
+
+    let wrong = |expected| Error::WrongAlgorithm { expected, actual: "ML-DSA-65" };
+    assert_eq!(SigningKey::<MlDsa44>::try_from(&any), Err(wrong("ML-DSA-44")));
+    assert_eq!(VerifyingKey::<round3::Dilithium3>::try_from(any.verifying_key()), Err(wrong("Dilithium3-R3")));
+}
+
+#[test]
+fn a_signature_of_another_scheme_is_named() {
+    let signature = AnySignature::from_bytes(&[0; 3293]);
+    let error = key(Algorithm::ML_DSA_65).verifying_key().verify_with_context(b"", b"", &signature).unwrap_err();
+    assert!(error.to_string().contains("fits Dilithium3-R3"), "{error}");
+}
+
+#[test]
+fn keys_cross_threads_and_debug_shows_no_secret() {
+    let key = key(Algorithm::ML_DSA_44);
+    let shown = std::thread::scope(|scope| scope.spawn(|| format!("{key:?}")).join().unwrap());
+    let start = hex::encode(&key.verifying_key().as_bytes()[..8]);
+    assert_eq!(shown, format!("AnySigningKey {{ public: AnyVerifyingKey<ML-DSA-44>({start}..), .. }}"));
+}

@@ -1,0 +1,83 @@
+//! PKCS#8 under a password.
+
+use lattisig::pkcs8::der::asn1::OctetStringRef;
+use lattisig::pkcs8::der::{Decode, Encode};
+use lattisig::pkcs8::pkcs5::pbes2::{EncryptionScheme, Kdf, Parameters, Pbkdf2Params, Pbkdf2Prf, Salt, ScryptParams};
+use lattisig::pkcs8::{EncryptedPrivateKeyInfoRef, PrivateKeyInfoRef};
+use lattisig::{Algorithm, Contents, Encoding, Error, KeyFile, PasswordHash};
+
+use crate::support::{key, refusal, vector};
+
+fn parameters(kdf: impl Into<Kdf>) -> Parameters {
+    Parameters { kdf: kdf.into(), encryption: EncryptionScheme::Aes256Cbc { iv: [0; 16] } }
+}
+
+fn pbkdf2(iteration_count: u32, prf: Pbkdf2Prf) -> Parameters {
+    parameters(Pbkdf2Params { salt: Salt::new([0; 16]).unwrap(), iteration_count, key_length: None, prf })
+}
+
+fn scrypt(cost_parameter: u64, block_size: u16, parallelization: u16) -> Parameters {
+    let salt = Salt::new([0; 16]).unwrap();
+    parameters(ScryptParams { salt, cost_parameter, block_size, parallelization, key_length: None })
+}
+
+fn file_with(parameters: Parameters) -> Vec<u8> {
+    let encrypted_data = OctetStringRef::new(&[0; 64]).unwrap();
+    EncryptedPrivateKeyInfoRef { encryption_algorithm: parameters.into(), encrypted_data }.to_der().unwrap()
+}
+
+#[test]
+fn an_encrypted_key_needs_its_password() {
+    let key = key(Algorithm::ML_DSA_65);
+    for (encoding, hash) in [(Encoding::Pem, PasswordHash::Pbkdf2), (Encoding::Der, PasswordHash::Scrypt)] {
+        let file = KeyFile::parse(&key.encode_encrypted(encoding, "pässword".as_bytes(), hash).unwrap()).unwrap();
+        assert_eq!(
+            (file.contents(), file.encoding(), file.algorithm()),
+            (Contents::EncryptedPrivateKey, encoding, None)
+        );
+        assert_eq!(file.signing_key(), Err(Error::PasswordNeeded));
+        assert_eq!(file.verifying_key(), Err(Error::PasswordNeeded));
+        assert_eq!(file.decrypt("pässword".as_bytes()).unwrap().signing_key(), Ok(&key));
+    }
+    assert!(matches!(key.encode_encrypted(Encoding::Raw, b"", PasswordHash::Scrypt), Err(Error::NoSuchFormat { .. })));
+}
+
+#[test]
+fn a_wrong_password_is_named_even_when_its_padding_is_good() {
+    let plain = key(Algorithm::ML_DSA_65).encode(Encoding::Der).unwrap();
+    let info = PrivateKeyInfoRef::from_der(&plain).unwrap();
+    let encrypted = info.encrypt_with_params(pbkdf2(1, Pbkdf2Prf::HmacWithSha256), "right").unwrap();
+    let file = KeyFile::parse_as(Algorithm::ML_DSA_44, encrypted.as_bytes()).unwrap();
+    for wrong in 0..4096_u16 {
+        assert_eq!(file.decrypt(&wrong.to_le_bytes()).unwrap_err(), Error::WrongPassword);
+    }
+    assert_eq!(
+        file.decrypt(b"right").unwrap_err(),
+        Error::WrongAlgorithm { expected: "ML-DSA-44", actual: "ML-DSA-65" }
+    );
+}
+
+#[test]
+fn costly_or_odd_parameters_are_refused_before_any_password() {
+    for at_the_limit in [pbkdf2(10_000_000, Pbkdf2Prf::HmacWithSha512), scrypt(1 << 18, 8, 1)] {
+        assert!(KeyFile::parse(&file_with(at_the_limit)).is_ok());
+    }
+    for past in [pbkdf2(10_000_001, Pbkdf2Prf::HmacWithSha256), scrypt(1 << 18, 8, 2), scrypt(1 << 63, 8, 1)] {
+        assert!(matches!(refusal(file_with(past)), Error::PasswordHashTooCostly(_)));
+    }
+    for invalid in [scrypt(0, 8, 1), scrypt(3, 8, 1), scrypt(1 << 40, 0, 1)] {
+        assert!(matches!(refusal(file_with(invalid)), Error::MalformedKeyFile(_)));
+    }
+    assert_eq!(refusal(file_with(pbkdf2(1, Pbkdf2Prf::HmacWithSha1))), Error::UnsupportedEncryption);
+}
+
+#[test]
+#[ignore = "needs LATTISIG_VECTORS"]
+fn keys_that_openssl_encrypted_load() {
+    let plain = KeyFile::parse(&vector("openssl/ML-DSA-65.seed-only.pem")).unwrap();
+    for hash in ["pbkdf2", "scrypt"] {
+        let file = KeyFile::parse(&vector(&format!("openssl/ML-DSA-65.{hash}.pem"))).unwrap();
+        assert_eq!(file.decrypt(b"hunter2").unwrap().signing_key(), plain.signing_key());
+        assert_eq!(file.decrypt(b"hunter3").unwrap_err(), Error::WrongPassword);
+    }
+}

@@ -1,0 +1,207 @@
+//! PEM, DER and raw files: as people save them, and each way to be wrong.
+
+use lattisig::pkcs8::der::asn1::{BitStringRef, OctetStringRef};
+use lattisig::pkcs8::der::{AnyRef, Decode, Encode};
+use lattisig::pkcs8::{ObjectIdentifier, PrivateKeyInfoRef};
+use lattisig::{Algorithm, AnySigningKey, Contents, Encoding, Error, Item, KeyField, KeyFile, PrivateKeyForm};
+
+use crate::support::{ML_DSA, key, refusal, released};
+
+const FORMS: [PrivateKeyForm; 6] = {
+    use PrivateKeyForm::*;
+    [Seed, Expanded, Both, BareSeed, BareExpanded, OqsKeyPair]
+};
+
+fn pem(kind: &str) -> String {
+    String::from_utf8(released(&format!("ML-DSA-44.{kind}.pem"))).unwrap()
+}
+
+fn der(form: PrivateKeyForm) -> Vec<u8> {
+    key(Algorithm::ML_DSA_44).encode_as(Encoding::Der, form).unwrap().to_vec()
+}
+
+/// The seed form after a change to its fields.
+fn edited(edit: impl FnOnce(PrivateKeyInfoRef<'_>) -> Vec<u8>) -> Vec<u8> {
+    edit(PrivateKeyInfoRef::from_der(&der(PrivateKeyForm::Seed)).unwrap())
+}
+
+#[test]
+fn every_form_comes_back() {
+    for key in ML_DSA.map(key) {
+        for (form, encoding) in FORMS.into_iter().flat_map(|form| [(form, Encoding::Pem), (form, Encoding::Der)]) {
+            let file = KeyFile::parse(&key.encode_as(encoding, form).unwrap()).unwrap();
+            assert_eq!((file.encoding(), file.contents()), (encoding, Contents::PrivateKey(form)));
+            assert_eq!(file.signing_key(), Ok(&key));
+        }
+    }
+}
+
+#[test]
+fn files_as_people_save_them_give_the_same_key() {
+    let (clean, certificate) = (pem("Both"), pem("Certificate"));
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}Ключ\r\n{clean}").encode_utf16().flat_map(bytes).collect();
+    let texts = [
+        format!("\u{feff}{clean}"),
+        format!("0 is our key\n\n{clean}\n\nPrivate-Key:\n    00:01:02\n"),
+        format!("{certificate}{certificate}{clean}"),
+        format!("{clean}{}{certificate}", pem("Public")),
+        clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
+        clean.replace('\n', " \t\n    "),
+        clean.replace('\n', ""),
+    ];
+    let latin1 = [b"cl\xe9\n", clean.as_bytes()].concat();
+    for bytes in
+        texts.map(String::into_bytes).into_iter().chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), latin1])
+    {
+        assert_eq!(KeyFile::parse(&bytes).unwrap().signing_key(), Ok(&key(Algorithm::ML_DSA_44)));
+    }
+}
+
+#[test]
+fn a_public_key_or_certificate_is_no_private_key() {
+    for (kind, contents) in [("Public", Contents::PublicKey), ("Certificate", Contents::Certificate)] {
+        let file = KeyFile::parse(pem(kind).as_bytes()).unwrap();
+        assert_eq!(file.contents(), contents);
+        assert_eq!(file.verifying_key(), Ok(key(Algorithm::ML_DSA_44).verifying_key()));
+        assert_eq!(file.signing_key(), Err(Error::NotAPrivateKey));
+    }
+}
+
+#[test]
+fn several_keys_are_not_chosen_from() {
+    assert_eq!(refusal(pem("Seed") + &pem("Both")), Error::SeveralKeys("private keys"));
+    assert_eq!(refusal(pem("Seed") + &pem("Scrypt")), Error::SeveralKeys("private keys"));
+    assert_eq!(refusal(pem("Public").repeat(2)), Error::SeveralKeys("public keys"));
+    assert_eq!(refusal(pem("Certificate").repeat(2)), Error::SeveralKeys("certificates"));
+}
+
+#[test]
+fn every_truncation_is_named() {
+    let (pem, der) = (pem("Public") + &pem("Seed"), der(PrivateKeyForm::Seed));
+    let second = pem.rfind("-----BEGIN ").unwrap() + "-----BEGIN ".len();
+    for len in second..pem.len() - 1 {
+        assert_eq!(refusal(&pem[..len]), Error::TruncatedKeyFile, "{len}");
+    }
+    for len in 3..der.len() {
+        // As long as a seed, it may be one.
+        assert_eq!(refusal(&der[..len]), if len == 32 { Error::NotAKeyFile(32) } else { Error::TruncatedKeyFile });
+    }
+    assert_eq!(refusal([]).to_string(), "the key file is empty");
+}
+
+#[test]
+fn damaged_containers_are_malformed() {
+    let seed = pem("Seed");
+    let with_content = |content: &[u8]| {
+        edited(|info| PrivateKeyInfoRef::new(info.algorithm, OctetStringRef::new(content).unwrap()).to_der().unwrap())
+    };
+    let expanded_under_the_seed_tag = [&[0x80, 0x82, 0x0a, 0], key(Algorithm::ML_DSA_44).as_bytes()].concat();
+    let null_parameters = edited(|mut info| {
+        info.algorithm.parameters = Some(AnyRef::NULL);
+        info.to_der().unwrap()
+    });
+    let cases = [
+        (seed.replacen("MDQ", "M*Q", 1).into_bytes(), "base64"),
+        (seed.replace("END PRIVATE", "END PUBLIC").into_bytes(), "do not match"),
+        (seed.replace("PRIVATE KEY", "\x1b[2J").into_bytes(), "none of its PEM blocks"),
+        ([der(PrivateKeyForm::Seed), vec![0]].concat(), "other bytes follow"),
+        (with_content(&[1; 33]), "no form or length"),
+        (with_content(&[&[4, 32], &[1; 32][..]].concat()), "no form or length"),
+        (with_content(&expanded_under_the_seed_tag), "no form or length"),
+        (null_parameters, "has parameters"),
+    ];
+    for (file, cause) in cases {
+        assert!(matches!(refusal(&file), Error::MalformedKeyFile(text) if text.contains(cause)), "{cause}");
+    }
+}
+
+#[test]
+fn a_key_whose_parts_disagree_is_refused() {
+    let last_byte_changed = |form| {
+        let mut der = der(form);
+        *der.last_mut().unwrap() ^= 1;
+        refusal(der)
+    };
+    assert_eq!(last_byte_changed(PrivateKeyForm::Both), Error::KeyPartsDisagree(Item::PrivateKey));
+    assert_eq!(last_byte_changed(PrivateKeyForm::OqsKeyPair), Error::KeyPartsDisagree(Item::PublicKey));
+    assert_eq!(last_byte_changed(PrivateKeyForm::Expanded), Error::CorruptPrivateKey(KeyField::T0));
+    assert_eq!(last_byte_changed(PrivateKeyForm::BareExpanded), Error::CorruptPrivateKey(KeyField::T0));
+
+    let version_2 = |public: &[u8]| {
+        edited(|info| PrivateKeyInfoRef { public_key: BitStringRef::from_bytes(public).ok(), ..info }.to_der().unwrap())
+    };
+    assert!(KeyFile::parse(&version_2(key(Algorithm::ML_DSA_44).verifying_key().as_bytes())).is_ok());
+    assert_eq!(refusal(version_2(&[0; 1312])), Error::KeyPartsDisagree(Item::PublicKey));
+}
+
+#[test]
+fn other_algorithms_are_refused_by_name() {
+    let cases = [
+        ("1.2.840.113549.1.1.1", Some("RSA")),
+        ("1.2.840.10045.2.1", Some("ECDSA or ECDH")),
+        ("1.3.101.113", Some("Ed448")),
+        ("2.16.840.1.101.3.4.3.20", Some("SLH-DSA")),
+        ("2.16.840.1.101.3.4.3.17.1", None),
+    ];
+    for (oid, name) in cases {
+        let file = edited(|mut info| {
+            info.algorithm.oid = ObjectIdentifier::new_unwrap(oid);
+            info.to_der().unwrap()
+        });
+        assert_eq!(refusal(file), Error::ForeignKey(name));
+    }
+    assert_eq!(refusal(pem("Seed").replace("PRIVATE", "RSA PRIVATE")), Error::ForeignKey(Some("RSA")));
+}
+
+#[test]
+fn the_size_limit_is_exact() {
+    let mut file = pem("Seed").into_bytes();
+    file.resize(KeyFile::MAX_LEN, b'\n');
+    assert!(KeyFile::parse(&file).is_ok());
+    file.push(b'\n');
+    assert_eq!(refusal(file), Error::KeyFileTooLarge);
+}
+
+#[test]
+fn raw_keys_need_their_algorithm() {
+    for algorithm in Algorithm::all() {
+        let key = key(algorithm);
+        let public = key.verifying_key();
+        for private in [&key.encode(Encoding::Raw).unwrap(), key.as_bytes()] {
+            assert_eq!(refusal(private), Error::NotAKeyFile(private.len()));
+            assert_eq!(KeyFile::parse_as(algorithm, private).unwrap().signing_key(), Ok(&key));
+        }
+        assert_eq!(KeyFile::parse_as(algorithm, public.as_bytes()).unwrap().verifying_key(), Ok(public));
+    }
+    let wrong = KeyFile::parse_as(Algorithm::ML_DSA_65, pem("Seed").as_bytes()).unwrap_err();
+    assert_eq!(wrong, Error::WrongAlgorithm { expected: "ML-DSA-65", actual: "ML-DSA-44" });
+    let short = KeyFile::parse_as(Algorithm::ML_DSA_65, &[1; 1312]).unwrap_err();
+    assert!(short.to_string().starts_with("public key has 1312 bytes; ML-DSA-65 needs 1952"), "{short}");
+}
+
+#[test]
+fn a_raw_key_may_start_like_any_container() {
+    let starts: [&[u8]; 8] =
+        [b"\x30\x82\x7f", b"\x30\x00", b"\xa4\x01", b"\xbf", b"{", b"\xff\xfe{\0", b"\xef\xbb\xbf{", b"\xfe\xff"];
+    for start in starts {
+        for (len, contents) in [(32, Contents::PrivateKey(PrivateKeyForm::Seed)), (1312, Contents::PublicKey)] {
+            let mut raw = key(Algorithm::ML_DSA_44).verifying_key().as_bytes()[..len].to_vec();
+            raw[..start.len()].copy_from_slice(start);
+            let file = KeyFile::parse_as(Algorithm::ML_DSA_44, &raw).unwrap();
+            assert_eq!((file.encoding(), file.contents()), (Encoding::Raw, contents));
+        }
+    }
+}
+
+#[test]
+fn formats_that_cannot_hold_a_key_say_so() {
+    let seedless = AnySigningKey::from_bytes(Algorithm::ML_DSA_44, key(Algorithm::ML_DSA_44).as_bytes()).unwrap();
+    assert_eq!(*seedless.encode(Encoding::Der).unwrap(), der(PrivateKeyForm::Expanded));
+    assert_eq!(seedless.encode_as(Encoding::Pem, PrivateKeyForm::Both), Err(Error::NoSeed));
+    assert_eq!(seedless.encode(Encoding::Jwk), Err(Error::NoSeed));
+
+    let skcn = key("skcn".parse().unwrap());
+    assert_eq!(skcn.encode(Encoding::Pem), Err(Error::NoSuchFormat { key: "SKCN", format: "PKCS#8" }));
+    assert!(matches!(skcn.verifying_key().encode(Encoding::Der), Err(Error::NoSuchFormat { key: "SKCN", .. })));
+}

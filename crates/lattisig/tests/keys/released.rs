@@ -1,0 +1,47 @@
+//! Every key that a release has written must load in every later one.
+
+use std::fs;
+
+use lattisig::{Algorithm, Contents, Error, KeyFile};
+use sha2::{Digest, Sha256};
+
+use crate::support::{read, released, released_folder};
+
+#[test]
+fn released_keys_load_and_are_written_the_same() {
+    let digests = String::from_utf8(released("public-keys.txt")).unwrap();
+    let mut loaded = Vec::new();
+    for entry in fs::read_dir(released_folder()).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_str().unwrap();
+        let [algorithm, kind, _] = name.split('.').collect::<Vec<_>>()[..] else { continue };
+        let bytes = read(&path);
+        let (algorithm, file) = match algorithm.parse().and_then(|known| Ok((known, KeyFile::parse_as(known, &bytes)?)))
+        {
+            Err(Error::FeatureDisabled(_)) if !cfg!(all(feature = "composite", feature = "jwk", feature = "cose")) => {
+                continue;
+            }
+            other => other.expect(name),
+        };
+        let file = match file.contents() {
+            Contents::PrivateKey(form) => {
+                assert_eq!(format!("{form:?}"), kind);
+                assert_eq!(*file.signing_key().unwrap().encode_as(file.encoding(), form).unwrap(), bytes, "{name}");
+                file
+            }
+            Contents::PublicKey => {
+                assert_eq!(file.verifying_key().unwrap().encode(file.encoding()).unwrap(), bytes, "{name}");
+                file
+            }
+            #[cfg(feature = "encryption")]
+            Contents::EncryptedPrivateKey => file.decrypt(b"lattisig").expect(name),
+            #[cfg(not(feature = "encryption"))]
+            Contents::EncryptedPrivateKey => continue,
+            _ => file,
+        };
+        let digest = hex::encode(Sha256::digest(file.verifying_key().unwrap()));
+        assert!(digests.lines().any(|line| line == format!("{digest}  {algorithm}")), "{name}");
+        loaded.push(algorithm);
+    }
+    assert!(Algorithm::all().all(|algorithm| loaded.contains(&algorithm)));
+}

@@ -1,0 +1,80 @@
+//! What the tests share. Keys come from `kats/keys`, since making an RSA key takes seconds.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use lattisig::pkcs8::der::{Decode, DecodePem, Encode};
+use lattisig::pkcs8::spki::DynSignatureAlgorithmIdentifier;
+use lattisig::rand_core::{TryCryptoRng, TryRng};
+use lattisig::{Algorithm, AnySignature, AnySigningKey, Contents, Error, KeyFile};
+use x509_cert::Certificate;
+
+pub const ML_DSA: [Algorithm; 3] = [Algorithm::ML_DSA_44, Algorithm::ML_DSA_65, Algorithm::ML_DSA_87];
+
+pub fn read(path: &Path) -> Vec<u8> {
+    fs::read(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+}
+
+pub fn released_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../kats/keys")
+}
+
+pub fn released(name: &str) -> Vec<u8> {
+    read(&released_folder().join(name))
+}
+
+pub fn key(algorithm: Algorithm) -> AnySigningKey {
+    let extension = if algorithm.oid().is_some() { "pem" } else { "raw" };
+    let file = KeyFile::parse_as(algorithm, &released(&format!("{algorithm}.Seed.{extension}")));
+    file.unwrap().signing_key().unwrap().clone()
+}
+
+pub fn vectors_folder() -> PathBuf {
+    env::var_os("LATTISIG_VECTORS").expect("LATTISIG_VECTORS names the folder of outside vectors").into()
+}
+
+pub fn vector(name: &str) -> Vec<u8> {
+    read(&vectors_folder().join(name))
+}
+
+#[track_caller]
+pub fn refusal(file: impl AsRef<[u8]>) -> Error {
+    KeyFile::parse(file.as_ref()).unwrap_err()
+}
+
+/// Verifies a certificate in PEM or DER under the key that it carries. Gives the signed bytes and the
+/// signature.
+pub fn check_self_signed(bytes: &[u8]) -> (Vec<u8>, AnySignature) {
+    let file = KeyFile::parse(bytes).unwrap();
+    assert_eq!(file.contents(), Contents::Certificate);
+    let key = file.verifying_key().unwrap();
+    let certificate = Certificate::from_der(bytes).or_else(|_| Certificate::from_pem(bytes)).unwrap();
+    assert_eq!(*certificate.signature_algorithm(), key.signature_algorithm_identifier().unwrap());
+    let signed = certificate.tbs_certificate().to_der().unwrap();
+    let signature = AnySignature::from_bytes(certificate.signature().raw_bytes());
+    assert_eq!(key.verify_with_context(&signed, b"", &signature), Ok(()));
+    (signed, signature)
+}
+
+/// A generator that fills this many buffers with a fixed pattern, and then fails.
+pub struct FailsAfter(pub usize);
+
+impl TryRng for FailsAfter {
+    type Error = std::fmt::Error;
+
+    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
+        Err(std::fmt::Error)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
+        Err(std::fmt::Error)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Self::Error> {
+        self.0 = self.0.checked_sub(1).ok_or(std::fmt::Error)?;
+        bytes.fill(1);
+        Ok(())
+    }
+}
+
+impl TryCryptoRng for FailsAfter {}

@@ -1,0 +1,72 @@
+//! Looks through the process's memory for secrets that a key left behind.
+
+use std::fs::{self, File};
+use std::hint::black_box;
+use std::os::unix::fs::FileExt;
+use std::sync::mpsc;
+use std::thread;
+
+use lattisig::pkcs8::{DecodePrivateKey, EncodePrivateKey, LineEnding};
+use lattisig::signature::Signer;
+use lattisig::{Algorithm, AnySigningKey, Encoding, KeyFile, PrivateKeyForm, Zeroizing};
+
+/// Sixteen bytes of a secret, inverted so that they are not a copy of it.
+type Needle = [u8; 16];
+
+/// Runs `work` on a new key, drops the key, and tells whether a part of it is still in writable memory.
+fn leaves_a_trace(algorithm: Algorithm, work: fn(&AnySigningKey)) -> bool {
+    let (send_needles, needles) = mpsc::channel();
+    let (_searching, searched) = mpsc::channel::<()>();
+    thread::spawn(move || {
+        let key = AnySigningKey::generate(algorithm).unwrap();
+        // The end of the seed, since the allocator overwrites the start of what is freed; and a part of
+        // K or of the traditional key.
+        let secrets = [&key.seed().unwrap_or(key.as_bytes())[16..], &key.as_bytes()[48..]];
+        let inverted = secrets.map(|secret| std::array::from_fn(|index| !black_box(secret[index])));
+        work(&key);
+        drop(key);
+        send_needles.send(inverted).unwrap();
+        // A thread that ends gives its stack back.
+        searched.recv()
+    });
+    is_in_memory(&needles.recv().unwrap())
+}
+
+fn is_in_memory(needles: &[Needle; 2]) -> bool {
+    let memory = File::open("/proc/self/mem").unwrap();
+    let maps = fs::read_to_string("/proc/self/maps").unwrap();
+    maps.lines().filter_map(|line| line.split_once(" rw")?.0.split_once('-')).any(|(start, end)| {
+        let [start, end] = [start, end].map(|address| u64::from_str_radix(address, 16).unwrap());
+        let mut region = Zeroizing::new(vec![0; (end - start) as usize]);
+        // Another test may have unmapped it since.
+        let len = memory.read_at(&mut region, start).unwrap_or(0);
+        let is_at =
+            |window: &[u8], needle: &Needle| window.iter().zip(needle).all(|(byte, inverse)| byte ^ inverse == 0xff);
+        region[..len].windows(16).any(|window| needles.iter().any(|needle| is_at(window, needle)))
+    })
+}
+
+fn use_every_way(key: &AnySigningKey) {
+    key.clone().sign(b"message");
+    AnySigningKey::from_pkcs8_pem(&key.to_pkcs8_pem(LineEnding::LF).unwrap()).unwrap();
+    for encoding in [Encoding::Pem, Encoding::Der, Encoding::Jwk, Encoding::Cose, Encoding::Raw] {
+        for form in [PrivateKeyForm::Seed, PrivateKeyForm::Both, PrivateKeyForm::OqsKeyPair] {
+            if let Ok(file) = key.encode_as(encoding, form) {
+                KeyFile::parse_as(key.algorithm(), &file).unwrap();
+            }
+        }
+    }
+}
+
+#[test]
+fn no_secret_outlives_its_key() {
+    assert!(
+        leaves_a_trace(Algorithm::ML_DSA_44, |key| std::mem::forget(black_box(key.clone()))),
+        "the search is blind"
+    );
+    let names = ["ML-DSA-87", "MLDSA44-Ed25519-SHA512", "MLDSA44-ECDSA-P256-SHA256", "MLDSA87-Ed448-SHAKE256"];
+    for algorithm in names.into_iter().filter_map(|name| name.parse().ok()) {
+        assert!(!leaves_a_trace(algorithm, |_| ()), "{algorithm}, once made");
+        assert!(!leaves_a_trace(algorithm, use_every_way), "{algorithm}, once used");
+    }
+}
