@@ -15,7 +15,6 @@ use crate::{Error, ParameterSet};
 /// Writes both keys. On an error, the caller wipes `private`.
 #[inline(never)]
 pub fn generate<P: ParameterSet>(steps: Steps, xi: &[u8], private: &mut [u8], public: &mut [u8]) -> Result<(), Error> {
-    let _stack = StackWipe::<KernelStack>::ON_DROP;
     sample_secrets::<P>(steps, xi, private);
     complete::<P>(steps, private, public)
 }

@@ -23,7 +23,7 @@ pub trait Word: Copy + BitXor<Output = Self> {
 }
 
 /// The constants of ι, in pairs of rounds (FIPS 202, Algorithms 5 and 6).
-pub static ROUND_CONSTANTS: [[u64; 2]; 12] = {
+static ROUND_CONSTANTS: [[u64; 2]; 12] = {
     let mut constants = [[0; 2]; 12];
     let mut register = 1u8;
     let mut t = 0;
@@ -36,8 +36,10 @@ pub static ROUND_CONSTANTS: [[u64; 2]; 12] = {
 };
 
 /// One round, from `a` into `out`. Word (x, y) is at index x + 5y.
-#[inline(always)]
-pub fn round<W: Word>(a: &[W; 25], out: &mut [W; 25], constant: u64) {
+// Inlining it is faster where registers are wide. Elsewhere one copy keeps firmware small.
+#[cfg_attr(any(target_arch = "x86_64", target_pointer_width = "64"), inline(always))]
+#[cfg_attr(not(any(target_arch = "x86_64", target_pointer_width = "64")), inline(never))]
+fn round<W: Word>(a: &[W; 25], out: &mut [W; 25], constant: u64) {
     macro_rules! parity {
         ($($x:literal)*) => { [$(a[$x] ^ a[$x + 5] ^ a[$x + 10] ^ a[$x + 15] ^ a[$x + 20]),*] };
     }
@@ -69,9 +71,9 @@ pub fn round<W: Word>(a: &[W; 25], out: &mut [W; 25], constant: u64) {
     plane!(20: 2 by 62, 8 by 55, 14 by 39, 15 by 41, 21 by 2);
 }
 
-/// All 24 rounds, by `round` or a wrapper of it.
+/// All 24 rounds.
 #[inline(always)]
-pub fn permute<W: Word>(state: &mut [W; 25], round: impl Fn(&[W; 25], &mut [W; 25], u64)) {
+pub fn permute<W: Word>(state: &mut [W; 25]) {
     let mut other = [W::splat(0); 25];
     for &[first, second] in &ROUND_CONSTANTS {
         round(state, &mut other, first);

@@ -50,30 +50,51 @@ impl Backend {
     /// The fastest backend that this CPU runs.
     #[inline]
     pub fn detect() -> Self {
-        Self::avx2().unwrap_or(Self::PORTABLE)
+        Self::x86(true).or_else(Self::avx2).unwrap_or(Self::PORTABLE)
     }
 
-    /// The AVX2 backend, if this CPU has AVX2, BMI1, BMI2 and POPCNT.
+    /// The AVX2 backend, if this CPU has AVX2, BMI1, BMI2 and POPCNT. It uses nothing newer.
     #[inline]
     pub fn avx2() -> Option<Self> {
+        Self::x86(false)
+    }
+
+    #[inline]
+    fn x86(_avx512: bool) -> Option<Self> {
         #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        if let Some(token) = avx2::Detected::new() {
-            return Some(Self(Kind::Avx2(token)));
+        if let Some(cpu) = avx2::Detected::new(_avx512) {
+            return Some(Self(Kind::Avx2(cpu)));
         }
         None
     }
 
     /// Every backend that this CPU runs, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        [Some(Self::PORTABLE), Self::avx2()].into_iter().flatten()
+        [Some(Self::PORTABLE), Self::avx2(), Self::x86(true)].into_iter().flatten()
     }
 
-    /// `"portable"` or `"AVX2"`.
+    /// `"portable"`, `"AVX2"`, or `"AVX2+VL"`: the AVX2 backend with AVX-512VL for four-lane Keccak.
     pub fn name(self) -> &'static str {
         match self.0 {
             Kind::Portable => "portable",
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Kind::Avx2(_) => "AVX2",
+            Kind::Avx2(cpu) => {
+                if cpu.has_avx512() {
+                    "AVX2+VL"
+                } else {
+                    "AVX2"
+                }
+            }
+        }
+    }
+
+    /// Keccak-f\[1600\] on four states.
+    #[inline]
+    pub(crate) fn keccak_x4(self, states: [&mut State; 4]) {
+        match self.0 {
+            Kind::Portable => states.into_iter().for_each(portable::keccak),
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            Kind::Avx2(cpu) => avx2::keccak_x4(cpu, states),
         }
     }
 
@@ -131,8 +152,6 @@ macro_rules! kernels {
 kernels! {
     /// Keccak-f\[1600\].
     own fn keccak(state: &mut State);
-    /// Keccak-f\[1600\] on four states.
-    own fn keccak_x4(states: [&mut State; 4]);
 
     /// FIPS 204, Algorithm 41. Takes |a\[i\]| < 2q and leaves |a\[i\]| < 11q.
     own fn ntt(ring: &Ring, a: &mut Coefficients);

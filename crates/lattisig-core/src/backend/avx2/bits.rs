@@ -33,22 +33,34 @@ impl Gather {
         }
     }
 
-    /// The fields from byte `start` on. Takes at least 16 bytes.
+    /// The fields at the start of `window`.
     #[inline]
     #[target_feature(enable = "avx2")]
-    fn at(&self, bytes: &[u8], start: usize) -> I32x8 {
-        let (mut low, mut high, mut shuffle) = (start, start + self.half, self.shuffle);
-        let last = bytes.len() - 16;
-        if high > last {
-            // Near the end, load the last 16 bytes and look further into them.
-            let (low_by, high_by) = (low.saturating_sub(last), high - last);
-            let further = _mm256_set_m128i(_mm_set1_epi8(high_by as i8), _mm_set1_epi8(low_by as i8));
-            (low, high, shuffle) = (low - low_by, last, _mm256_add_epi8(shuffle, further));
-        }
-        let load = |at: usize| must_cast(bytes[at..at + 16].as_chunks::<16>().0[0]);
-        let spread = _mm256_shuffle_epi8(_mm256_set_m128i(load(high), load(low)), shuffle);
+    fn first(&self, window: &[u8; 32]) -> I32x8 {
+        self.spread(load(window, 0), load(window, self.half % 16), self.shuffle)
+    }
+
+    /// The fields from byte `start` on, for the end of `bytes`: no load goes past its last 16.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn near_end(&self, bytes: &[u8], start: usize) -> I32x8 {
+        let (low, high) = (start.min(bytes.len() - 16), (start + self.half).min(bytes.len() - 16));
+        let further =
+            _mm256_set_m128i(_mm_set1_epi8((start + self.half - high) as i8), _mm_set1_epi8((start - low) as i8));
+        self.spread(load(bytes, low), load(bytes, high), _mm256_add_epi8(self.shuffle, further))
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn spread(&self, low: __m128i, high: __m128i, shuffle: __m256i) -> I32x8 {
+        let spread = _mm256_shuffle_epi8(_mm256_set_m128i(high, low), shuffle);
         I32x8::new(_mm256_srlv_epi32(spread, self.shifts)) & self.mask
     }
+}
+
+#[inline(always)]
+fn load(bytes: &[u8], start: usize) -> __m128i {
+    must_cast(bytes[start..start + 16].as_chunks::<16>().0[0])
 }
 
 #[target_feature(enable = "avx2")]
@@ -56,10 +68,16 @@ pub fn unpack(code: Code, bytes: &[u8], values: &mut [i32]) {
     if bytes.len() < 16 {
         return portable::unpack(code, bytes, values);
     }
-    let gather = Gather::new(code.bits, code.bits, 0);
-    let values: &mut [I32x8] = must_cast_slice_mut(values.as_chunks_mut::<8>().0);
-    for (i, values) in values.iter_mut().enumerate() {
-        *values = code.convert(gather.at(bytes, i * code.bits as usize));
+    let (gather, stride) = (Gather::new(code.bits, code.bits, 0), code.bits as usize % 32);
+    let mut values = must_cast_slice_mut::<_, I32x8>(values.as_chunks_mut::<8>().0).iter_mut();
+    let mut rest = bytes;
+    while let Some(window) = rest.first_chunk() {
+        let Some(values) = values.next() else { return };
+        *values = code.convert(gather.first(window));
+        rest = &rest[stride..];
+    }
+    for (i, values) in values.enumerate() {
+        *values = code.convert(gather.near_end(bytes, bytes.len() - rest.len() + i * stride));
     }
 }
 
@@ -80,19 +98,29 @@ static COMPACT: [[u8; 8]; 256] = {
 #[target_feature(enable = "avx2,popcnt")]
 pub fn accept(rule: &Candidates, bytes: &[u8], out: &mut [i32]) -> Progress {
     let gather = Gather::new(rule.stride, rule.bits, rule.odd_skip);
-    let (stride, limit) = (rule.stride as usize, I32x8::splat(rule.limit));
-    let (mut start, mut accepted) = (0, 0);
-    while start + gather.half + 16 <= bytes.len() {
-        let Some(slots) = out.get_mut(accepted..).and_then(<[i32]>::first_chunk_mut::<8>) else { break };
-        let candidates = gather.at(bytes, start);
-        // Public: which candidates are dropped says nothing about those that are kept.
-        let kept = declassify(_mm256_movemask_ps(must_cast(candidates - limit)) as u8);
-        let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(must_cast(COMPACT[usize::from(kept)])));
-        *slots = must_cast(_mm256_permutevar8x32_epi32(candidates.get(), order));
-        accepted += kept.count_ones() as usize;
-        start += stride;
+    let (stride, limit) = (rule.stride as usize % 32, I32x8::splat(rule.limit));
+    // Public: which candidates are dropped says nothing about those that are kept.
+    let kept = |candidates| declassify(_mm256_movemask_ps(must_cast(candidates - limit)) as u8);
+    let (mut rest, mut accepted) = (bytes, 0);
+
+    // Most polynomials of the matrix drop no candidate at all.
+    for slots in out.as_chunks_mut::<8>().0 {
+        let Some(window) = rest.first_chunk() else { break };
+        let candidates = gather.first(window);
+        if kept(candidates) != 0xff {
+            break;
+        }
+        (*slots, accepted, rest) = (candidates.0, accepted + 8, &rest[stride..]);
     }
-    portable::accept_from(Progress { bits_read: 8 * start, accepted }, rule, bytes, out)
+
+    while let (Some(window), Some(slots)) = (rest.first_chunk(), out.get_mut(accepted..accepted + 8)) {
+        let candidates = gather.first(window);
+        let kept = kept(candidates);
+        let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(must_cast(COMPACT[usize::from(kept)])));
+        slots.copy_from_slice(&I32x8::new(_mm256_permutevar8x32_epi32(candidates.get(), order)).0);
+        (accepted, rest) = (accepted + kept.count_ones() as usize, &rest[stride..]);
+    }
+    portable::accept_from(Progress { bits_read: 8 * (bytes.len() - rest.len()), accepted }, rule, bytes, out)
 }
 
 /// Packs by merging neighbours, doubling the width each time, until each half of the vector is one

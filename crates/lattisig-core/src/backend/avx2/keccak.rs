@@ -4,47 +4,71 @@ use core::arch::x86_64::*;
 
 use bytemuck::{must_cast, must_cast_mut};
 
+use super::Detected;
 use super::vector::U64x4;
-use crate::backend::keccak::{State, Word, permute, round};
+use crate::backend::keccak::{State, Word, permute};
 
 #[target_feature(enable = "bmi1,bmi2")]
 pub fn keccak(state: &mut State) {
-    permute(state.words(), round);
+    permute(state.words());
 }
 
-#[target_feature(enable = "avx2")]
-pub fn keccak_x4(states: [&mut State; 4]) {
-    let mut states: [&mut [[u8; 8]; 25]; 4] = states.map(|state| must_cast_mut(&mut state.0));
-    let mut words = [U64x4::splat(0); 25];
-
-    for i in 0..6 {
-        let rows = [0, 1, 2, 3].map(|lane| must_cast(states[lane].as_chunks::<4>().0[i]));
-        words.as_chunks_mut().0[i] = transpose(rows).map(U64x4);
+pub fn keccak_x4(cpu: Detected, states: [&mut State; 4]) {
+    #[target_feature(enable = "avx2")]
+    fn plain(states: [&mut State; 4]) {
+        // SAFETY: AVX2 is enabled.
+        unsafe { permute_x4(states) }
     }
-    words[24] = U64x4(must_cast([0, 1, 2, 3].map(|lane| states[lane][24])));
 
-    permute(&mut words, round);
+    /// The same code on the same 256-bit vectors. The compiler now has a rotation, three-input
+    /// logic and 32 registers, which halves the instructions.
+    #[target_feature(enable = "avx2,avx512f,avx512vl")]
+    fn fused(states: [&mut State; 4]) {
+        // SAFETY: AVX2 is enabled.
+        unsafe { permute_x4(states) }
+    }
 
-    for i in 0..6 {
-        let rows = transpose(words.as_chunks::<4>().0[i].map(|word| word.0));
-        for (state, row) in states.iter_mut().zip(rows) {
-            state.as_chunks_mut::<4>().0[i] = must_cast(row);
+    // SAFETY: the token proves that the CPU has AVX2, and says whether it has the other two.
+    unsafe { if cpu.has_avx512() { fused(states) } else { plain(states) } }
+}
+
+/// # Safety
+///
+/// The CPU must have AVX2.
+#[inline(always)]
+unsafe fn permute_x4([a, b, c, d]: [&mut State; 4]) {
+    let mut states: [&mut [[u8; 8]; 25]; 4] =
+        [must_cast_mut(&mut a.0), must_cast_mut(&mut b.0), must_cast_mut(&mut c.0), must_cast_mut(&mut d.0)];
+
+    let mut words = [U64x4::splat(0); 25];
+    for (i, words) in words.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        for (word, state) in words.iter_mut().zip(&states) {
+            word.0 = must_cast(state.as_chunks::<4>().0[i]);
+        }
+        // SAFETY: the caller's promise.
+        unsafe { transpose(words) };
+    }
+    words[24].0 = must_cast([states[0][24], states[1][24], states[2][24], states[3][24]]);
+
+    permute(&mut words);
+
+    for (i, words) in words.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        // SAFETY: the caller's promise.
+        unsafe { transpose(words) };
+        for (word, state) in words.iter().zip(&mut states) {
+            state.as_chunks_mut::<4>().0[i] = must_cast(word.0);
         }
     }
-    for (state, word) in states.iter_mut().zip(must_cast::<_, [[u8; 8]; 4]>(words[24].0)) {
-        state[24] = word;
-    }
+    [states[0][24], states[1][24], states[2][24], states[3][24]] = must_cast(words[24].0);
 }
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn transpose([a, b, c, d]: [__m256i; 4]) -> [__m256i; 4] {
-    let (ab_even, ab_odd) = (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
-    let (cd_even, cd_odd) = (_mm256_unpacklo_epi64(c, d), _mm256_unpackhi_epi64(c, d));
-    [
-        _mm256_permute2x128_si256::<0x20>(ab_even, cd_even),
-        _mm256_permute2x128_si256::<0x20>(ab_odd, cd_odd),
-        _mm256_permute2x128_si256::<0x31>(ab_even, cd_even),
-        _mm256_permute2x128_si256::<0x31>(ab_odd, cd_odd),
-    ]
+fn transpose([U64x4(a), U64x4(b), U64x4(c), U64x4(d)]: &mut [U64x4; 4]) {
+    let (ab_even, ab_odd) = (_mm256_unpacklo_epi64(*a, *b), _mm256_unpackhi_epi64(*a, *b));
+    let (cd_even, cd_odd) = (_mm256_unpacklo_epi64(*c, *d), _mm256_unpackhi_epi64(*c, *d));
+    *a = _mm256_permute2x128_si256::<0x20>(ab_even, cd_even);
+    *b = _mm256_permute2x128_si256::<0x20>(ab_odd, cd_odd);
+    *c = _mm256_permute2x128_si256::<0x31>(ab_even, cd_even);
+    *d = _mm256_permute2x128_si256::<0x31>(ab_odd, cd_odd);
 }

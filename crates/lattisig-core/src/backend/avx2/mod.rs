@@ -13,15 +13,24 @@ pub use ntt::{Twiddles, inverse_ntt, ntt};
 pub use products::{dot, sparse_product};
 pub use vector::I32x8;
 
-cpufeatures::new!(cpu, "avx2", "bmi1", "bmi2", "popcnt");
+cpufeatures::new!(base, "avx2", "bmi1", "bmi2", "popcnt");
+cpufeatures::new!(avx512, "avx512f", "avx512vl");
 
-/// Proof that the CPU has every feature that this module enables.
+/// Proof that the CPU has the features that this module enables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Detected(());
+pub struct Detected {
+    avx512: bool,
+}
 
 impl Detected {
+    /// With `avx512`, four-lane Keccak uses AVX-512VL, and the CPU must have that too.
     #[inline]
-    pub fn new() -> Option<Self> {
-        cpu::get().then_some(Self(()))
+    pub fn new(avx512: bool) -> Option<Self> {
+        (base::get() && (!avx512 || avx512::get())).then_some(Self { avx512 })
+    }
+
+    #[inline]
+    pub fn has_avx512(self) -> bool {
+        self.avx512
     }
 }

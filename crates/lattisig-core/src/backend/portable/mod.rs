@@ -10,22 +10,13 @@ pub use bits::{accept, pack, unpack};
 pub use ntt::{inverse_ntt, ntt};
 pub use products::{dot, sparse_product};
 
-use super::keccak::{self, Single, State};
+use super::keccak::{self, State};
 use super::lanewise::Lanes;
 use crate::secret;
 
 #[inline(never)]
 pub fn keccak(state: &mut State) {
-    // One copy of the round keeps firmware small.
-    #[inline(never)]
-    fn round(a: &[Single; 25], out: &mut [Single; 25], constant: u64) {
-        keccak::round(a, out, constant);
-    }
-    keccak::permute(state.words(), round);
-}
-
-pub fn keccak_x4(states: [&mut State; 4]) {
-    states.into_iter().for_each(keccak);
+    keccak::permute(state.words());
 }
 
 impl Lanes for i32 {
