@@ -10,7 +10,7 @@ pub struct Ring {
     pub one: i32,
     /// 2³²/256 in Montgomery's form: the last factor of the inverse transform.
     pub(crate) scale: i32,
-    /// ζ^brv(i) in Montgomery's form.
+    /// ζ^brv(i) in Montgomery's form, in [0, q).
     pub(crate) zetas: [i32; N],
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     pub(crate) twiddles: super::avx2::Twiddles,
@@ -26,7 +26,7 @@ impl Ring {
         while i < N {
             let index = (i as u8).reverse_bits() as usize;
             plain[index] = power;
-            zetas[index] = centred((power as i64) << 32, q);
+            zetas[index] = ((power as i64) << 32).rem_euclid(q as i64) as i32;
             power = centred(power as i64 * zeta as i64, q);
             i += 1;
         }
@@ -42,7 +42,7 @@ impl Ring {
             q,
             q_inverse,
             one: centred(1 << 32, q),
-            scale: centred(1 << 56, q),
+            scale: ((1 << 56) % q as i64) as i32,
             zetas,
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             twiddles: super::avx2::Twiddles::new(q, &plain),

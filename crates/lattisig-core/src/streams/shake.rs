@@ -1,8 +1,11 @@
 //! Streams of SHAKE(seed ‖ nonce), four at a time.
 
-use super::{MAX_CHUNK, NonceIter, Nonces, Permute, Queue, Reader, Sponge, StreamKind, Xof};
+use super::{MAX_CHUNK, NonceIter, Nonces, Permute, Queue, Reader, SHAKE128, Sponge, StreamKind, Xof};
 use crate::backend::{Backend, State};
 use crate::secret::wipe;
+
+/// Room for the longest chunk, and for the copy of its last block to run over.
+const SLOT: usize = MAX_CHUNK + SHAKE128;
 
 pub enum Shake {}
 
@@ -48,7 +51,7 @@ pub struct ShakeQueue<'a, const DEPTH: usize> {
     finished: usize,
     begun: usize,
     sponges: [Sponge; DEPTH],
-    chunks: [[u8; MAX_CHUNK]; DEPTH],
+    chunks: [[u8; SLOT]; DEPTH],
     filled: [usize; DEPTH],
 }
 
@@ -71,8 +74,9 @@ impl<const DEPTH: usize> ShakeQueue<'_, DEPTH> {
         self.backend.permute_together([next(), next(), next(), guest.or_else(next)]);
 
         for slot in active.map(|stream| stream % DEPTH) {
-            let rest = &mut self.chunks[slot][self.filled[slot]..self.kind.chunk];
-            self.filled[slot] += self.sponges[slot].squeeze_block(rest);
+            let filled = self.filled[slot];
+            let Some(room) = self.chunks[slot].get_mut(filled..).and_then(<[u8]>::first_chunk_mut) else { return };
+            self.filled[slot] += self.sponges[slot].squeeze_fresh_block(room, self.kind.chunk - filled);
             self.finished += usize::from(self.filled[slot] == self.kind.chunk);
         }
     }
@@ -97,7 +101,7 @@ impl<'a, const DEPTH: usize> Queue<'a> for ShakeQueue<'a, DEPTH> {
             finished: 0,
             begun: 0,
             sponges: const { bytemuck::zeroed() },
-            chunks: [[0; MAX_CHUNK]; DEPTH],
+            chunks: [[0; SLOT]; DEPTH],
             filled: [0; DEPTH],
         }
     }

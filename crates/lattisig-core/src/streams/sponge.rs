@@ -79,7 +79,7 @@ impl Sponge {
 
     /// Squeezes what the current block still has, and returns how much that was.
     #[inline]
-    pub(super) fn squeeze_block(&mut self, out: &mut [u8]) -> usize {
+    fn squeeze_block(&mut self, out: &mut [u8]) -> usize {
         let rest = self.rest();
         let len = rest.len().min(out.len());
         for (out, state) in out.iter_mut().zip(rest) {
@@ -87,6 +87,15 @@ impl Sponge {
         }
         self.position += len as u8;
         len
+    }
+
+    /// Squeezes up to `wanted` bytes of a fresh block, and returns how many. It writes all of `out`,
+    /// since a copy of constant size is several times faster.
+    #[inline]
+    pub(super) fn squeeze_fresh_block(&mut self, out: &mut [u8; SHAKE128], wanted: usize) -> usize {
+        out.copy_from_slice(&self.state.0[..SHAKE128]);
+        self.position = wanted.min(self.rate.into()) as u8;
+        self.position.into()
     }
 
     /// The state, if a permutation is due. The caller must run it.

@@ -14,12 +14,44 @@ fn window(bytes: &[u8], start: usize) -> u32 {
     word >> (start % 8)
 }
 
+/// Whether to compile a loop for each common width, in which all shifts are constants. Firmware
+/// would rather have the flash.
+const LOOP_PER_WIDTH: bool = cfg!(not(target_os = "none"));
+
+/// The first eight fields of `bytes`, `STRIDE` bits apart, with other bits above them.
+#[inline(always)]
+fn eight<const STRIDE: usize>(bytes: &[u8; 28]) -> [u32; 8] {
+    core::array::from_fn(|i| window(bytes, i * STRIDE))
+}
+
 #[inline(never)]
 pub fn unpack(code: Code, bytes: &[u8], values: &mut [i32]) {
+    let done = match code.bits {
+        _ if !LOOP_PER_WIDTH => 0,
+        3 => unpack_eights::<3>(code, bytes, values),
+        4 => unpack_eights::<4>(code, bytes, values),
+        10 => unpack_eights::<10>(code, bytes, values),
+        13 => unpack_eights::<13>(code, bytes, values),
+        18 => unpack_eights::<18>(code, bytes, values),
+        20 => unpack_eights::<20>(code, bytes, values),
+        _ => 0,
+    };
     let mask = (1 << code.bits) - 1;
-    for (i, value) in values.iter_mut().enumerate() {
+    for (i, value) in (done..).zip(values.get_mut(done..).unwrap_or_default()) {
         *value = code.convert((window(bytes, i * code.bits as usize) & mask) as i32);
     }
+}
+
+/// Unpacks all but the last few values, and returns how many.
+#[inline(always)]
+fn unpack_eights<const BITS: usize>(code: Code, mut bytes: &[u8], values: &mut [i32]) -> usize {
+    let mut done = 0;
+    for values in values.as_chunks_mut::<8>().0 {
+        let Some(window) = bytes.first_chunk() else { break };
+        *values = eight::<BITS>(window).map(|field| code.convert((field % (1 << BITS)) as i32));
+        (bytes, done) = (&bytes[BITS..], done + 8);
+    }
+    done
 }
 
 #[inline(never)]
@@ -42,7 +74,35 @@ pub fn pack(code: Code, values: &[i32], bytes: &mut [u8]) {
 
 #[inline(never)]
 pub fn accept(rule: &Candidates, bytes: &[u8], out: &mut [i32]) -> Progress {
-    accept_from(Progress { bits_read: 0, accepted: 0 }, rule, bytes, out)
+    let at = match rule.stride {
+        4 if LOOP_PER_WIDTH && rule.odd_skip == 0 => accept_eights::<4>(rule, bytes, out),
+        20 if LOOP_PER_WIDTH => accept_eights::<20>(rule, bytes, out),
+        24 if LOOP_PER_WIDTH => accept_eights::<24>(rule, bytes, out),
+        _ => Progress { bits_read: 0, accepted: 0 },
+    };
+    accept_from(at, rule, bytes, out)
+}
+
+/// Stops a few candidates before `bytes` or `out` runs out.
+#[inline(always)]
+fn accept_eights<const STRIDE: usize>(rule: &Candidates, bytes: &[u8], out: &mut [i32]) -> Progress {
+    let (mut rest, mut accepted, mask) = (bytes, 0, (1 << rule.bits) - 1);
+    while let (Some(window), Some(slots)) = (rest.first_chunk(), out.get_mut(accepted..accepted + 8)) {
+        let mut kept = 0;
+        for field in eight::<STRIDE>(window) {
+            kept += offer(rule, field & mask, &mut slots[kept % 8]);
+        }
+        (rest, accepted) = (&rest[STRIDE..], accepted + kept);
+    }
+    Progress { bits_read: 8 * (bytes.len() - rest.len()), accepted }
+}
+
+/// Writes a candidate, and returns 1 if it is to stay.
+#[inline(always)]
+fn offer(rule: &Candidates, candidate: u32, slot: &mut i32) -> usize {
+    *slot = candidate as i32;
+    // Public: which candidates are dropped says nothing about those that are kept.
+    usize::from(declassify(*slot < rule.limit))
 }
 
 /// Goes on from `at`, which is after an even number of candidates.
@@ -52,9 +112,7 @@ pub fn accept_from(mut at: Progress, rule: &Candidates, bytes: &[u8], out: &mut 
     let mut skip = 0;
     while at.bits_read + stride <= 8 * bytes.len() {
         let Some(slot) = out.get_mut(at.accepted) else { break };
-        *slot = ((window(bytes, at.bits_read) >> skip) & mask) as i32;
-        // Public: which candidates are dropped says nothing about those that are kept.
-        at.accepted += usize::from(declassify(*slot < rule.limit));
+        at.accepted += offer(rule, (window(bytes, at.bits_read) >> skip) & mask, slot);
         at.bits_read += stride;
         skip ^= rule.odd_skip;
     }

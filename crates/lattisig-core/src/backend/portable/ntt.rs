@@ -3,47 +3,51 @@
 use crate::backend::lanewise::Lanes;
 use crate::backend::{Coefficients, N, Ring};
 
-/// Runs `butterfly` on all pairs that are `len` apart, with the next zeta for each block.
+/// a·zeta·2⁻³² mod q, in (−q, q). Takes |a| ≤ 256q and zeta in [0, q).
+///
+/// It is unsigned because every vector unit multiplies those into 64 bits, and SSE2 no others.
 #[inline(always)]
-fn layer<'a>(
-    mut a: &mut [i32],
-    len: usize,
-    zetas: impl Iterator<Item = &'a i32>,
-    butterfly: impl Fn(i32, i32, i32) -> (i32, i32),
-) {
-    for &zeta in zetas {
-        let Some((block, rest)) = a.split_at_mut_checked(2 * len) else { return };
-        let Some((low, high)) = block.split_at_mut_checked(len) else { return };
-        for (x, y) in low.iter_mut().zip(high) {
-            (*x, *y) = butterfly(*x, *y, zeta);
+fn multiply(ring: &Ring, a: i32, zeta: i32) -> i32 {
+    let high = |a: u32, b: i32| ((u64::from(a) * u64::from(b as u32)) >> 32) as i32;
+    let a = a.wrapping_add(256 * ring.q) as u32;
+    high(a, zeta) - high(a.wrapping_mul(zeta.wrapping_mul(ring.q_inverse) as u32), ring.q)
+}
+
+/// The butterflies between coefficients that are 128 >> `level` apart. With a constant `level` the
+/// compiler unrolls and vectorises this; optimising for size, it keeps one copy.
+#[inline]
+fn layer<const INVERSE: bool>(ring: &Ring, a: &mut Coefficients, level: u32) {
+    let (blocks, len) = (1 << level, (N / 2) >> level);
+    for block in 0..blocks {
+        let zeta = ring.zetas[if INVERSE { 2 * blocks - 1 - block } else { blocks + block } % N];
+        for i in 0..len {
+            let (low, high) = ((2 * len * block + i) % N, (2 * len * block + len + i) % N);
+            let (x, y) = (a[low], a[high]);
+            (a[low], a[high]) = if INVERSE {
+                (x + y, multiply(ring, y - x, zeta))
+            } else {
+                let t = multiply(ring, y, zeta);
+                (x + t, x - t)
+            };
         }
-        a = rest;
     }
 }
 
-#[inline(always)]
-fn zetas(ring: &Ring, level: u32) -> core::slice::Iter<'_, i32> {
-    ring.zetas.get(1 << level..2 << level).unwrap_or_default().iter()
+macro_rules! layers {
+    ($inverse:literal, $ring:ident, $a:ident: $($level:literal)*) => { $(layer::<$inverse>($ring, $a, $level);)* };
 }
 
 #[inline(never)]
 pub fn ntt(ring: &Ring, a: &mut Coefficients) {
     // Each layer adds less than q.
-    for level in 0..8 {
-        layer(a, (N / 2) >> level, zetas(ring, level), |x, y, zeta| {
-            let t = ring.multiply(y, zeta);
-            (x + t, x - t)
-        });
-    }
+    layers!(false, ring, a: 0 1 2 3 4 5 6 7);
 }
 
 #[inline(never)]
 pub fn inverse_ntt(ring: &Ring, a: &mut Coefficients) {
     // Each layer doubles the bound, and 256q < 2³¹.
-    for level in (0..8).rev() {
-        layer(a, (N / 2) >> level, zetas(ring, level).rev(), |x, y, zeta| (x + y, ring.multiply(y - x, zeta)));
-    }
+    layers!(true, ring, a: 7 6 5 4 3 2 1 0);
     for a in a {
-        *a = ring.multiply(*a, ring.scale).add_if_negative(ring.q);
+        *a = multiply(ring, *a, ring.scale).add_if_negative(ring.q);
     }
 }
