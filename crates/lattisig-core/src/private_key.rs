@@ -7,6 +7,7 @@ use zeroize::ZeroizeOnDrop;
 
 use crate::algorithms::{keygen, sign};
 use crate::message::{Digest, known_tr};
+use crate::poly::NttPoly;
 use crate::secret::{wipe, without_copies};
 use crate::sets::steps;
 use crate::{Backend, ByteArray, Error, Item, Message, MessageHasher, MlDsa, ParameterSet, PublicKey, Randomness};
@@ -122,12 +123,16 @@ impl<P: ParameterSet> PrivateKey<P> {
     ) -> Result<P::SignatureBytes, Error> {
         let mut tables: sign::Tables<P> = const { bytemuck::zeroed() };
         tables.fill(steps::<P>(backend), self.as_expanded())?;
-        self.sign_with(backend, &tables, message, randomness)
+        self.sign_with(backend, &tables, None, message, randomness)
     }
 
     /// Fills `tables` in place, for [`Self::sign_prepared`].
     pub fn prepare(&self, backend: Backend, tables: &mut SigningTables<P>) {
-        // The matrix was sampled once when the key was made, so this succeeds.
+        for (i, t0_hat) in tables.t0_hat.as_mut().iter_mut().enumerate() {
+            sign::transform_t0(steps::<P>(backend), self.as_expanded(), i, t0_hat);
+        }
+        // The matrix was sampled once when the key was made, so this succeeds. It comes last
+        // because it wipes the stack.
         tables.filled = tables.tables.fill(steps::<P>(backend), self.as_expanded()).is_ok();
         tables.tr[..self.tr().len()].copy_from_slice(self.tr());
     }
@@ -147,7 +152,7 @@ impl<P: ParameterSet> PrivateKey<P> {
         if !tables.filled || !tables.tr.starts_with(self.tr()) {
             return Err(Error::NotPrepared);
         }
-        self.sign_with(backend, &tables.tables, message, randomness)
+        self.sign_with(backend, &tables.tables, Some(tables.t0_hat.as_ref()), message, randomness)
     }
 
     #[inline]
@@ -155,11 +160,12 @@ impl<P: ParameterSet> PrivateKey<P> {
         &self,
         backend: Backend,
         tables: &sign::Tables<P>,
+        t0_hat: Option<&[NttPoly]>,
         message: &Message<'_, P>,
         randomness: Randomness<'_>,
     ) -> Result<P::SignatureBytes, Error> {
         let mut signature = P::SignatureBytes::ZERO;
-        sign::sign(steps::<P>(backend), self.as_expanded(), tables, message, randomness, signature.as_mut())?;
+        sign::sign(steps::<P>(backend), self.as_expanded(), tables, t0_hat, message, randomness, signature.as_mut())?;
         Ok(signature)
     }
 }
@@ -197,7 +203,7 @@ impl<P: ParameterSet> fmt::Debug for PrivateKey<P> {
     }
 }
 
-/// Storage for a private key's matrix and secret vectors: 22, 39 and 68 KiB for the ML-DSA sets.
+/// Storage for a private key's matrix and secret vectors: 26, 44 and 75 KiB for the ML-DSA sets.
 /// It is filled in place, so it can be a `static`. The secrets are wiped on drop.
 ///
 /// ```
@@ -214,6 +220,7 @@ impl<P: ParameterSet> fmt::Debug for PrivateKey<P> {
 /// ```
 pub struct SigningTables<P: ParameterSet> {
     tables: sign::Tables<P>,
+    t0_hat: P::K<NttPoly>,
     /// Of the key that filled them.
     tr: Digest,
     filled: bool,
@@ -233,6 +240,7 @@ impl<P: ParameterSet> SigningTables<P> {
     /// Wipes the secrets, for tables that are never dropped.
     pub fn clear(&mut self) {
         self.tables.wipe();
+        wipe(&mut self.t0_hat);
         self.filled = false;
     }
 }
@@ -240,6 +248,12 @@ impl<P: ParameterSet> SigningTables<P> {
 impl<P: ParameterSet> Default for SigningTables<P> {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+impl<P: ParameterSet> Drop for SigningTables<P> {
+    fn drop(&mut self) {
+        wipe(&mut self.t0_hat);
     }
 }
 

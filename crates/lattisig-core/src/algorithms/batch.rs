@@ -20,18 +20,21 @@ pub fn verify_four<P: ParameterSet>(
 ) -> [Result<(), Error>; 4] {
     let (p, backend) = (steps.p, steps.backend);
 
-    let mut c = [Challenge::ZERO; 4];
-    let decoded =
-        ChallengeOf::<P>::decode_together(steps, signatures.map(|bytes| p.signature.challenge.of(bytes)), &mut c);
+    let fields = signatures.map(|bytes| p.signature.challenge.of(bytes));
+    let mut streams = [Sponge::H; 4];
+    for (field, stream) in fields.iter().zip(&mut streams) {
+        ChallengeOf::<P>::open(field, stream, &mut steps.backend);
+    }
+    Sponge::turn_together(backend, &mut streams);
 
     // The arithmetic, one signature after another. A refused one leaves zeros for its lane to hash.
     let mut w1: [P::K<[u8; MAX_W1_LEN]>; 4] = const { bytemuck::zeroed() };
     let mut response: P::LPlusOne<NttPoly> = const { bytemuck::zeroed() };
-    let mut w = Poly::ZERO;
+    let (mut w, mut c) = (Poly::ZERO, Challenge::ZERO);
     let well_formed: [Result<(), Error>; 4] = from_fn(|lane| {
         let hints = steps.unpack_hint(signatures[lane])?;
-        decoded[lane]?;
-        transform_response::<P>(steps, signatures[lane], &c[lane], response.as_mut())?;
+        ChallengeOf::<P>::read(steps, fields[lane], &mut streams[lane], &mut steps.backend, &mut c)?;
+        transform_response::<P>(steps, signatures[lane], &c, response.as_mut())?;
         for (i, (row, w1)) in tables.rows.as_ref().iter().zip(w1[lane].as_mut()).enumerate() {
             steps.product(row.as_ref(), response.as_ref(), &mut w);
             encode_hinted(steps, &hints, i, &mut w, w1);

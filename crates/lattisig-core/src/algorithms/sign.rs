@@ -19,7 +19,7 @@ pub const MAX_ATTEMPTS: usize = 1024;
 
 pub type ChallengeOf<P> = <<P as Definition>::Scheme as Scheme>::Challenge;
 
-/// What lines 1 to 5 derive from the key alone. s1 and s2 are small, so they are kept in the form
+/// What lines 1 to 3 and 5 derive from the key alone. s1 and s2 are small, so they are kept in the form
 /// for sparse products, which are faster than transforms.
 pub struct Tables<P: ParameterSet> {
     a_hat: P::K<P::L<NttPoly>>,
@@ -57,6 +57,12 @@ impl<P: ParameterSet> Drop for Tables<P> {
     }
 }
 
+/// Line 4, for polynomial `i`.
+pub fn transform_t0<'a>(steps: Steps, private: &[u8], i: usize, t0_hat: &'a mut NttPoly) -> &'a NttPoly {
+    steps.ntt(t0_hat, |t0| steps.unpack_t0(private, i, t0));
+    t0_hat
+}
+
 /// Line 7: the seed ρ″ of the masks.
 #[inline]
 pub fn mask_seed<'a, P: ParameterSet>(
@@ -89,6 +95,7 @@ pub fn sign<P: ParameterSet>(
     mut steps: Steps,
     private: &[u8],
     tables: &Tables<P>,
+    t0_hat: Option<&[NttPoly]>,
     message: &Message<'_, P>,
     randomness: Randomness<'_>,
     signature: &mut [u8],
@@ -154,12 +161,12 @@ pub fn sign<P: ParameterSet>(
         }
 
         // 17, 25 to 28: ‖c·t0‖ < γ2, h = MakeHint(−c·t0, w − c·s2 + c·t0), at most ω ones.
-        // Hardly any attempt but the last gets here, so t0 is transformed only now, where ŷ was.
-        let [c_hat, t0_hat, ..] = y_hat else { unreachable!("l is at least 2") };
+        // Hardly any attempt but the last gets here, so a key without t̂0 makes it now, where ŷ was.
+        let [c_hat, spare, ..] = y_hat else { unreachable!("l is at least 2") };
         steps.ntt(c_hat, |poly| c.write(1, poly));
         let mut ones = 0;
         for (i, (r, h)) in w.iter().zip(&mut *h).enumerate() {
-            steps.ntt(t0_hat, |t0| steps.unpack_t0(private, i, t0));
+            let t0_hat = t0_hat.map_or_else(|| transform_t0(steps, private, i, spare), |t0_hat| &t0_hat[i]);
             steps.product(slice::from_ref(c_hat), slice::from_ref(t0_hat), &mut product);
             backend.centre(p.ring.q, &mut **product);
             // Public: the place of a rejection.

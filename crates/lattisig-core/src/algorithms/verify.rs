@@ -11,12 +11,13 @@ use crate::params::{MAX_HASH_LEN, MAX_W1_LEN};
 use crate::poly::{NttPoly, Poly};
 use crate::schemes::Scheme;
 use crate::steps::{Challenge, ChallengeCode, Hints, Steps};
-use crate::streams::{Permute, Queue, Sponge, depth};
+use crate::streams::{Beside, Permute, Queue, Sponge, depth};
 use crate::{Error, Message, ParameterSet};
 
 /// A public key, as the verifier uses it. Hashing through it may advance the matrix.
-trait Key: Permute {
-    fn absorb_tr(&mut self, hash: &mut Sponge);
+trait Key<P>: Permute {
+    /// μ = H(tr ‖ M′). It may run the permutation that is due in `waiting` on the way.
+    fn mu<'m>(&mut self, message: &Message<'_, P>, waiting: &mut Sponge, buffer: &'m mut Digest) -> &'m [u8];
 
     /// Row `i` of (Â | t̂1). Rows are asked for in order.
     fn row(&mut self, i: usize) -> Result<&[NttPoly], Error>;
@@ -24,20 +25,23 @@ trait Key: Permute {
 
 fn verify<P: ParameterSet>(
     steps: Steps,
-    key: &mut impl Key,
+    key: &mut impl Key<P>,
     message: &Message<'_, P>,
     signature: &[u8],
 ) -> Result<(), Error> {
-    // 2, 3, 8, 13: decode, c = SampleInBall(c̃), ‖z‖ < γ1 − β
+    // 2, 3
     let hints = steps.unpack_hint(signature)?;
-    let mut c = Challenge::ZERO;
-    ChallengeOf::<P>::decode(steps, steps.p.signature.challenge.of(signature), key, &mut c)?;
+    let c_tilde = steps.p.signature.challenge.of(signature);
+
+    // 6 to 8: μ = H(H(pk) ‖ M′), c = SampleInBall(c̃)
+    let (mut mu, mut stream, mut c) = ([0; MAX_HASH_LEN], Sponge::H, Challenge::ZERO);
+    ChallengeOf::<P>::open(c_tilde, &mut stream, key);
+    let mu = key.mu(message, &mut stream, &mut mu);
+    ChallengeOf::<P>::read(steps, c_tilde, &mut stream, key, &mut c)?;
+
+    // 13: ‖z‖ < γ1 − β
     let mut response: P::LPlusOne<NttPoly> = const { bytemuck::zeroed() };
     transform_response::<P>(steps, signature, &c, response.as_mut())?;
-
-    // 6, 7: μ = H(H(pk) ‖ M′)
-    let mut mu = [0; MAX_HASH_LEN];
-    let mu = message.mu(key, Key::absorb_tr, &mut mu);
 
     // 5, 9 to 12: c̃′ = H(μ ‖ w1Encode(UseHint(h, A·z − c·t1·2ᵈ)))
     let mut hash = Sponge::H;
@@ -125,9 +129,9 @@ impl<P: ParameterSet> Permute for Expanding<'_, '_, P> {
     }
 }
 
-impl<P: ParameterSet> Key for Expanding<'_, '_, P> {
-    fn absorb_tr(&mut self, hash: &mut Sponge) {
-        tr_of::<P, _>(self.public)(self.streams, hash);
+impl<P: ParameterSet> Key<P> for Expanding<'_, '_, P> {
+    fn mu<'m>(&mut self, message: &Message<'_, P>, _: &mut Sponge, buffer: &'m mut Digest) -> &'m [u8] {
+        message.mu(self.streams, tr_of::<P, _>(self.public), buffer)
     }
 
     fn row(&mut self, i: usize) -> Result<&[NttPoly], Error> {
@@ -194,9 +198,9 @@ impl<P: ParameterSet> Permute for Prepared<'_, P> {
     }
 }
 
-impl<P: ParameterSet> Key for Prepared<'_, P> {
-    fn absorb_tr(&mut self, hash: &mut Sponge) {
-        known_tr(self.tables.tr())(self, hash);
+impl<P: ParameterSet> Key<P> for Prepared<'_, P> {
+    fn mu<'m>(&mut self, message: &Message<'_, P>, waiting: &mut Sponge, buffer: &'m mut Digest) -> &'m [u8] {
+        message.mu(&mut Beside { backend: self.steps.backend, other: waiting }, known_tr(self.tables.tr()), buffer)
     }
 
     fn row(&mut self, i: usize) -> Result<&[NttPoly], Error> {

@@ -73,7 +73,7 @@ impl Backend {
         [Some(Self::PORTABLE), Self::avx2(), Self::x86(true)].into_iter().flatten()
     }
 
-    /// `"portable"`, `"AVX2"`, or `"AVX2+VL"`: the AVX2 backend with AVX-512VL for four-lane Keccak.
+    /// `"portable"`, `"AVX2"`, or `"AVX2+VL"`: the AVX2 backend with AVX-512VL for Keccak.
     pub fn name(self) -> &'static str {
         match self.0 {
             Kind::Portable => "portable",
@@ -85,6 +85,16 @@ impl Backend {
                     "AVX2"
                 }
             }
+        }
+    }
+
+    /// Keccak-f\[1600\].
+    #[inline]
+    pub(crate) fn keccak(self, state: &mut State) {
+        match self.0 {
+            Kind::Portable => portable::keccak(state),
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            Kind::Avx2(cpu) => avx2::keccak(cpu, state),
         }
     }
 
@@ -150,9 +160,6 @@ macro_rules! kernels {
 // Slices of coefficients hold a multiple of 32. Only the portable `pack` and `unpack` take less
 // than a whole polynomial.
 kernels! {
-    /// Keccak-f\[1600\].
-    own fn keccak(state: &mut State);
-
     /// FIPS 204, Algorithm 41. Takes |a\[i\]| < 2q and leaves |a\[i\]| < 11q.
     own fn ntt(ring: &Ring, a: &mut Coefficients);
     /// The sum of a\[j\]·b\[j\]·2⁻³², entry by entry, in (−q, q). Takes at most 8 terms: one with both

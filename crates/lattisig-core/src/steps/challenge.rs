@@ -66,11 +66,26 @@ pub trait ChallengeCode {
     /// Writes the field, from a padded `hash`.
     fn commit(steps: Steps, hash: &mut Sponge, engine: &mut impl Permute, field: &mut [u8]);
 
-    fn decode(steps: Steps, field: &[u8], engine: &mut impl Permute, c: &mut Challenge) -> Result<(), Error>;
+    /// Starts the fresh `stream` from which c is sampled, if it is. No permutation runs yet, so the
+    /// caller can run the first beside another.
+    #[inline]
+    fn open(_field: &[u8], _stream: &mut Sponge, _engine: &mut impl Permute) {}
 
-    /// `decode` for four signatures.
-    fn decode_together(steps: Steps, fields: [&[u8]; 4], c: &mut [Challenge; 4]) -> [Result<(), Error>; 4] {
-        core::array::from_fn(|i| Self::decode(steps, fields[i], &mut { steps.backend }, &mut c[i]))
+    /// c, from the field and its opened stream.
+    fn read(
+        steps: Steps,
+        field: &[u8],
+        stream: &mut Sponge,
+        engine: &mut impl Permute,
+        c: &mut Challenge,
+    ) -> Result<(), Error>;
+
+    /// Both steps.
+    #[inline(never)]
+    fn decode(steps: Steps, field: &[u8], engine: &mut impl Permute, c: &mut Challenge) -> Result<(), Error> {
+        let mut stream = Sponge::H;
+        Self::open(field, &mut stream, engine);
+        Self::read(steps, field, &mut stream, engine, c)
     }
 }
 
@@ -85,23 +100,22 @@ impl ChallengeCode for Hashed {
         declassify_in_place(c_tilde);
     }
 
-    #[inline(never)]
-    fn decode(steps: Steps, c_tilde: &[u8], engine: &mut impl Permute, c: &mut Challenge) -> Result<(), Error> {
-        let mut stream = Sponge::H;
+    #[inline]
+    fn open(c_tilde: &[u8], stream: &mut Sponge, engine: &mut impl Permute) {
         stream.absorb(engine, c_tilde);
         stream.pad();
-        c.sample(steps.p.row.tau, &mut stream, engine);
-        Ok(())
     }
 
-    fn decode_together(mut steps: Steps, c_tildes: [&[u8]; 4], c: &mut [Challenge; 4]) -> [Result<(), Error>; 4] {
-        let mut streams = [Sponge::H; 4];
-        Sponge::absorb_together(steps.backend, &mut streams, c_tildes);
-        Sponge::pad_together(steps.backend, &mut streams);
-        for (c, stream) in c.iter_mut().zip(&mut streams) {
-            c.sample(steps.p.row.tau, stream, &mut steps.backend);
-        }
-        [Ok(()); 4]
+    #[inline]
+    fn read(
+        steps: Steps,
+        _: &[u8],
+        stream: &mut Sponge,
+        engine: &mut impl Permute,
+        c: &mut Challenge,
+    ) -> Result<(), Error> {
+        c.sample(steps.p.row.tau, stream, engine);
+        Ok(())
     }
 }
 
@@ -137,7 +151,7 @@ impl ChallengeCode for Bitmap {
         }
     }
 
-    fn decode(steps: Steps, field: &[u8], _: &mut impl Permute, c: &mut Challenge) -> Result<(), Error> {
+    fn read(steps: Steps, field: &[u8], _: &mut Sponge, _: &mut impl Permute, c: &mut Challenge) -> Result<(), Error> {
         const MALFORMED: Error = Error::MalformedSignature(SignatureField::Challenge);
         let (&signs, bitmap) = field.as_chunks().0.split_last().ok_or(MALFORMED)?;
         let mut signs = u64::from_le_bytes(signs);

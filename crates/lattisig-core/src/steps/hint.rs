@@ -74,9 +74,10 @@ impl Steps {
 
     /// Moves the hinted coefficients of polynomial `i`, so that HighBits(w) becomes UseHint(h, w).
     pub fn use_hint(self, hints: &Hints<'_>, i: usize, w: &mut Poly) {
+        let rounding = self.p.rounding;
         for &position in hints.positions(i).unwrap_or_default() {
             let w = &mut w[usize::from(position)];
-            *w = self.p.rounding.follow_hint(*w);
+            *w = rounding.follow_hint(*w);
         }
     }
 }

@@ -6,7 +6,7 @@ mod sponge;
 
 pub use self::aes::Aes;
 pub use shake::Shake;
-pub use sponge::{Permute, SHAKE128, SHAKE256, Sponge};
+pub use sponge::{Beside, Permute, SHAKE128, SHAKE256, Sponge};
 
 use crate::backend::Backend;
 

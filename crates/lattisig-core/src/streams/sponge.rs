@@ -37,6 +37,19 @@ impl Backend {
     }
 }
 
+/// Runs the permutation that is due in `other` beside the first one that it is asked for.
+pub struct Beside<'a> {
+    pub backend: Backend,
+    pub other: &'a mut Sponge,
+}
+
+impl Permute for Beside<'_> {
+    #[inline]
+    fn permute(&mut self, state: &mut State) {
+        self.backend.permute_together([Some(state), self.other.due(), None, None]);
+    }
+}
+
 /// Used in the order `absorb`, `pad`, `squeeze`.
 #[derive(Clone, Copy)]
 pub struct Sponge {
@@ -160,13 +173,18 @@ impl Sponge {
             for (sponge, input) in sponges.iter_mut().zip(&mut inputs) {
                 *input = sponge.absorb_block(input);
             }
-            backend.permute_together(sponges.each_mut().map(Self::due));
+            Self::turn_together(backend, sponges);
         }
     }
 
     /// `pad` on four sponges, sharing the permutation that yields their first blocks.
     pub fn pad_together(backend: Backend, sponges: &mut [Self; 4]) {
         sponges.iter_mut().for_each(Self::pad);
+        Self::turn_together(backend, sponges);
+    }
+
+    /// Runs the permutations that are due.
+    pub fn turn_together(backend: Backend, sponges: &mut [Self; 4]) {
         backend.permute_together(sponges.each_mut().map(Self::due));
     }
 }

@@ -38,7 +38,8 @@ pub fn sign<P: ParameterSet>(private: &[u8], message: &[u8]) -> Result<Vec<u8>, 
     unanimous(result.map(|()| signature), |backend| {
         let (mut tables, mut signature) = (bytemuck::zeroed::<sign::Tables<P>>(), vec![0xa5; P::SIGNATURE_LEN]);
         tables.fill(steps::<P>(backend), private)?;
-        sign::sign(steps::<P>(backend), private, &tables, &message, randomness, &mut signature).map(|()| signature)
+        sign::sign(steps::<P>(backend), private, &tables, None, &message, randomness, &mut signature)
+            .map(|()| signature)
     })
 }
 

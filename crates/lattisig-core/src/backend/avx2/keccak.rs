@@ -1,4 +1,7 @@
-//! Keccak on one state with BMI, and on four with AVX2.
+//! Keccak on one state and on four.
+//!
+//! With AVX-512VL the same code, on the same 256-bit vectors, gets a rotation, three-input logic and
+//! 32 registers. That halves its instructions, and makes one lane of a vector faster than scalars.
 
 use core::arch::x86_64::*;
 
@@ -8,9 +11,27 @@ use super::Detected;
 use super::vector::U64x4;
 use crate::backend::keccak::{State, Word, permute};
 
-#[target_feature(enable = "bmi1,bmi2")]
-pub fn keccak(state: &mut State) {
-    permute(state.words());
+pub fn keccak(cpu: Detected, state: &mut State) {
+    #[target_feature(enable = "bmi1,bmi2")]
+    fn scalar(state: &mut State) {
+        permute(state.words());
+    }
+
+    #[target_feature(enable = "avx2,avx512f,avx512vl")]
+    fn fused(state: &mut State) {
+        let state: &mut [[u8; 8]; 25] = must_cast_mut(&mut state.0);
+        let mut words = [U64x4::splat(0); 25];
+        for (word, bytes) in words.iter_mut().zip(&*state) {
+            word.0 = must_cast([*bytes, [0; 8], [0; 8], [0; 8]]);
+        }
+        permute(&mut words);
+        for (word, bytes) in words.iter().zip(state) {
+            [*bytes, _, _, _] = must_cast(word.0);
+        }
+    }
+
+    // SAFETY: the token proves that the CPU has AVX2, BMI1 and BMI2, and says whether it has the others.
+    unsafe { if cpu.has_avx512() { fused(state) } else { scalar(state) } }
 }
 
 pub fn keccak_x4(cpu: Detected, states: [&mut State; 4]) {
@@ -20,8 +41,6 @@ pub fn keccak_x4(cpu: Detected, states: [&mut State; 4]) {
         unsafe { permute_x4(states) }
     }
 
-    /// The same code on the same 256-bit vectors. The compiler now has a rotation, three-input
-    /// logic and 32 registers, which halves the instructions.
     #[target_feature(enable = "avx2,avx512f,avx512vl")]
     fn fused(states: [&mut State; 4]) {
         // SAFETY: AVX2 is enabled.

@@ -23,7 +23,7 @@ pub struct Detected {
 }
 
 impl Detected {
-    /// With `avx512`, four-lane Keccak uses AVX-512VL, and the CPU must have that too.
+    /// With `avx512`, Keccak uses AVX-512VL, and the CPU must have that too.
     #[inline]
     pub fn new(avx512: bool) -> Option<Self> {
         (base::get() && (!avx512 || avx512::get())).then_some(Self { avx512 })
