@@ -32,7 +32,7 @@ pub(super) fn read(text: &str) -> Result<Key, Error> {
         serde_json::error::Category::Data => {
             Error::MalformedKeyFile("a member of the JWK is repeated or has the wrong type")
         }
-        _ => Error::MalformedKeyFile("it starts like a JWK but is not one valid JSON value"),
+        _ => Error::MalformedKeyFile("a JWK is one valid JSON value, with no comments, fences or trailing commas"),
     })?;
     let jwk = match (&file.kty, &file.keys[..]) {
         (_, []) => &file,
@@ -42,22 +42,27 @@ pub(super) fn read(text: &str) -> Result<Key, Error> {
 
     match jwk.kty.as_deref().ok_or(Error::MalformedKeyFile("its JSON has no \"kty\" member, so it is not a JWK"))? {
         "AKP" => {}
-        kty => return Err(foreign(jwk.crv.as_deref().unwrap_or(kty))),
+        kty => return Err(foreign(jwk.crv.as_deref().unwrap_or(kty), "its \"kty\" is not exactly \"AKP\"")),
     }
     let alg = jwk.alg.as_deref().ok_or(Error::MalformedKeyFile("the JWK has no \"alg\" member"))?;
-    let (algorithm, _) = key_pair::ALGORITHMS.into_iter().find(|(known, _)| known.name() == alg).ok_or(foreign(alg))?;
+    let (algorithm, _) = key_pair::ALGORITHMS
+        .into_iter()
+        .find(|(known, _)| known.name() == alg)
+        .ok_or(foreign(alg, "its \"alg\" is not exactly ML-DSA-44, ML-DSA-65 or ML-DSA-87"))?;
     let public = jwk.public.as_deref().map(decode).transpose()?;
     let seed = jwk.seed.as_ref().map(|seed| decode(seed)).transpose()?;
     key_pair::key(algorithm, public.as_ref().map(|bytes| &bytes[..]), seed.as_ref().map(|bytes| &bytes[..]))
 }
 
-/// Names the algorithm in our own words, never in the file's.
-fn foreign(name: &str) -> Error {
+/// Names the algorithm in our own words, never in the file's. Any other name may be a misspelling.
+fn foreign(name: &str, otherwise: &'static str) -> Error {
+    if name == "oct" {
+        return Error::ForeignKey(Some("a symmetric algorithm"));
+    }
     let known =
         ["RSA", "P-256", "P-384", "P-521", "secp256k1", "Ed25519", "Ed448", "X25519", "X448", "ML-KEM", "SLH-DSA"];
-    Error::ForeignKey(
-        known.into_iter().find(|known| name.starts_with(known)).or((name == "oct").then_some("a symmetric algorithm")),
-    )
+    let known = known.into_iter().find(|known| name.starts_with(known));
+    known.map_or(Error::MalformedKeyFile(otherwise), |known| Error::ForeignKey(Some(known)))
 }
 
 fn decode(base64: &str) -> Result<Zeroizing<Vec<u8>>, Error> {

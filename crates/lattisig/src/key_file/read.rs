@@ -59,9 +59,10 @@ fn read(bytes: &[u8]) -> Result<(Encoding, Key), Error> {
     // Text has such bytes only in UTF-16.
     if !is_binary(bytes) || encoding_rs::Encoding::for_bom(bytes).is_some() {
         let text = to_text(bytes);
-        return if text.trim_start().starts_with('{') {
+        let is_pem = text.contains(pem::BEGIN);
+        return if text.trim_start().starts_with('{') || !is_pem && text.contains("\"kty\"") {
             Ok((Encoding::Jwk, read_jwk(&text)?))
-        } else if text.contains(pem::BEGIN) {
+        } else if is_pem {
             Ok((Encoding::Pem, pem::read(&text)?))
         } else {
             Err(unknown)

@@ -59,12 +59,14 @@ fn each_fault_of_a_jwk_is_named() {
     assert_eq!(refusal(jwk_with("priv", base64(&[9; 32]))), Error::KeyPartsDisagree(Item::PublicKey));
     assert_eq!(refusal(jwk_with("kty", json!("RSA"))), Error::ForeignKey(Some("RSA")));
     assert_eq!(refusal(json!({ "kty": "OKP", "crv": "Ed25519" }).to_string()), Error::ForeignKey(Some("Ed25519")));
-    assert_eq!(refusal(jwk_with("alg", json!("\x1b[2J"))), Error::ForeignKey(None));
     assert_eq!(refusal(json!({ "keys": [jwk(), jwk()] }).to_string()), Error::SeveralKeys("JSON Web Keys"));
     assert_eq!(refusal(&jwk().to_string()[..99]), Error::TruncatedKeyFile);
     assert!(matches!(refusal(jwk_with("alg", json!("ML-DSA-65"))), Error::Length { item: Item::PublicKey, .. }));
 
     let malformed = [
+        (jwk_with("alg", json!("\x1b[2J")), "\"alg\" is not exactly"),
+        (jwk_with("kty", json!("akp")), "\"kty\" is not exactly"),
+        (format!("```json\n{}\n```", jwk()), "fences"),
         (jwk_with("priv", base64(key(Algorithm::ML_DSA_44).as_bytes())), "not a seed"),
         (jwk_with("priv", json!("AA==")), "base64url"),
         (jwk_with("pub", Value::Null), "no \"pub\""),
