@@ -1,5 +1,6 @@
 //! ML-DSA.Sign_internal: FIPS 204, Algorithm 7.
 
+use core::hint::black_box;
 use core::slice;
 
 use super::matrix::{self, Streams};
@@ -164,7 +165,7 @@ pub fn sign<P: ParameterSet>(
         // Hardly any attempt but the last gets here, so a key without t̂0 makes it now, where ŷ was.
         let [c_hat, spare, ..] = y_hat else { unreachable!("l is at least 2") };
         steps.ntt(c_hat, |poly| c.write(1, poly));
-        let mut ones = 0;
+        let mut ones = Secret::<usize>::ZERO;
         for (i, (r, h)) in w.iter().zip(&mut *h).enumerate() {
             let t0_hat = t0_hat.map_or_else(|| transform_t0(steps, private, i, spare), |t0_hat| &t0_hat[i]);
             steps.product(slice::from_ref(c_hat), slice::from_ref(t0_hat), &mut product);
@@ -173,10 +174,11 @@ pub fn sign<P: ParameterSet>(
             if declassify(steps.ct0_is_too_large(&product)) {
                 continue 'attempt;
             }
-            ones += steps.make_hint(&**r, &mut **product, h);
+            // The barrier keeps the count where it is wiped, and out of this frame's spills.
+            *black_box(&mut *ones) += steps.make_hint(&**r, &mut **product, h);
         }
         // Public: the place of a rejection.
-        if declassify(ones > p.row.omega) {
+        if declassify(*ones > p.row.omega) {
             continue 'attempt;
         }
 

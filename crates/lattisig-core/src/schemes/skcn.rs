@@ -4,7 +4,7 @@
 //! of Decompose, and that r0 is 8·r0′ − r1 for Decompose's r0′, so both share their kernels.
 
 use super::{Scheme, Seeds, hash};
-use crate::backend::{Candidates, Ring, Rounding};
+use crate::backend::{Candidates, N, Ring, Rounding};
 use crate::error::Error;
 use crate::params::{Codes, Field, Params, PrivateLayout, PublicLayout, Row, SEED_LEN, Sampler, SignatureLayout};
 use crate::poly::Poly;
@@ -112,6 +112,8 @@ impl Scheme for Skcn {
 
     /// Each 8 values are stored as their high 16 bits, then their low 3, all big-endian.
     fn pack_z(_: Steps, z: &Poly, bytes: &mut [u8]) {
+        // A known length spares the division by 19.
+        let Some(bytes) = bytes.first_chunk_mut::<{ 19 * N / 8 }>() else { return };
         for (z, bytes) in z.as_chunks::<8>().0.iter().zip(bytes.as_chunks_mut::<19>().0) {
             let mut low = 0;
             for (&z, high) in z.iter().zip(bytes.as_chunks_mut().0) {

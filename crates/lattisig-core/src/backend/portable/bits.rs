@@ -97,12 +97,12 @@ fn accept_eights<const STRIDE: usize>(rule: &Candidates, bytes: &[u8], out: &mut
     Progress { bits_read: 8 * (bytes.len() - rest.len()), accepted }
 }
 
-/// Writes a candidate, and returns 1 if it is to stay.
+/// Writes a candidate, and returns 1 if it is to stay. On a Cortex-M0, `<` would be a branch.
 #[inline(always)]
 fn offer(rule: &Candidates, candidate: u32, slot: &mut i32) -> usize {
     *slot = candidate as i32;
     // Public: which candidates are dropped says nothing about those that are kept.
-    usize::from(declassify(*slot < rule.limit))
+    declassify(candidate.wrapping_sub(rule.limit as u32) >> 31) as usize
 }
 
 /// Goes on from `at`, which is after an even number of candidates.
