@@ -33,6 +33,10 @@ mod error;
 #[cfg(test)]
 mod tests;
 
+#[cfg(lattisig_evidence)]
+#[doc(hidden)]
+pub mod evidence;
+
 pub use backend::Backend;
 pub use error::{Error, Item, KeyField, SignatureField};
 pub use message::{Message, MessageHasher};

@@ -83,7 +83,18 @@ pub fn declassify<T: Copy>(mut value: T) -> T {
 
 /// [`declassify`] for a value that stays where it is.
 #[inline(always)]
-pub fn declassify_in_place<T: ?Sized>(_value: &mut T) {}
+pub fn declassify_in_place<T: ?Sized>(_value: &mut T) {
+    #[cfg(lattisig_evidence)]
+    #[allow(unsafe_code)]
+    {
+        unsafe extern "Rust" {
+            fn lattisig_declassify(value: *mut u8, len: usize);
+        }
+        // SAFETY: `lattisig-evidence` defines it. It tells valgrind that these bytes are public, or
+        // overwrites them with those of the same value in an earlier run.
+        unsafe { lattisig_declassify(core::ptr::from_mut(_value).cast(), size_of_val(_value)) }
+    }
+}
 
 /// All ones if `value` is negative, else zero.
 ///

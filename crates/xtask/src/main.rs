@@ -9,6 +9,7 @@ mod instructions;
 mod interop;
 mod openssl;
 mod package;
+mod parallel;
 mod race;
 mod toolchain;
 mod workspace;
@@ -34,7 +35,7 @@ enum Task {
     Openssl(openssl::Args),
     /// Run on emulated microcontrollers, and measure stack, instructions and flash
     Firmware(firmware::Args),
-    /// Look for secret branches, addresses and divisions in the compiled code
+    /// Look for secret branches, addresses and divisions in the compiled code, and for secrets left in memory
     ConstantTime(constant_time::Args),
     /// Run the fuzz targets
     Fuzz(fuzz::Args),
