@@ -8,6 +8,7 @@ use crate::streams::{Queue, Xof};
 use crate::{Error, ParameterSet};
 
 pub type Streams<'a, P, const DEPTH: usize> = <<P as Definition>::Xof as Xof>::Queue<'a, DEPTH>;
+pub type StackOf<P> = <<P as Definition>::Xof as Xof>::Stack;
 
 #[inline(always)]
 pub fn streams<'a, Q: Queue<'a>>(steps: Steps, rho: &'a [u8]) -> Q {

@@ -3,13 +3,13 @@
 use core::hint::black_box;
 use core::slice;
 
-use super::matrix::{self, Streams};
+use super::matrix::{self, StackOf, Streams};
 use crate::backend::Rotations;
 use crate::message::known_tr;
 use crate::params::{MAX_HASH_LEN, MAX_MASK_SEED_LEN, MAX_W1_LEN};
 use crate::poly::{NttPoly, Poly};
 use crate::schemes::Scheme;
-use crate::secret::{KernelStack, Secret, StackWipe, declassify, declassify_in_place, wipe};
+use crate::secret::{Secret, StackWipe, declassify, declassify_in_place, wipe};
 use crate::sets::Definition;
 use crate::steps::{Challenge, ChallengeCode, HintBits, Steps};
 use crate::streams::{Nonces, Queue, Sponge, depth};
@@ -35,7 +35,7 @@ unsafe impl<P: ParameterSet> bytemuck::Zeroable for Tables<P> {}
 impl<P: ParameterSet> Tables<P> {
     #[inline(never)]
     pub fn fill(&mut self, steps: Steps, private: &[u8]) -> Result<(), Error> {
-        let _stack = StackWipe::<KernelStack>::ON_DROP;
+        let _stack = StackWipe::<StackOf<P>>::ON_DROP;
         let mut s = Secret::<Poly>::ZERO;
         for (n, rotations) in self.s1.as_mut().iter_mut().chain(self.s2.as_mut()).enumerate() {
             steps.unpack_secret(private, n, &mut s);
@@ -101,7 +101,7 @@ pub fn sign<P: ParameterSet>(
     randomness: Randomness<'_>,
     signature: &mut [u8],
 ) -> Result<(), Error> {
-    let _stack = StackWipe::<KernelStack>::ON_DROP;
+    let _stack = StackWipe::<StackOf<P>>::ON_DROP;
     let (p, backend) = (steps.p, steps.backend);
 
     // 6, 7
@@ -115,10 +115,8 @@ pub fn sign<P: ParameterSet>(
 
     // z takes the place of y, and w − c·s2 that of w.
     let (mut y, mut y_hat) = (Secret::<P::L<Poly>>::ZERO, Secret::<P::L<NttPoly>>::ZERO);
-    let (mut w, mut h) = (Secret::<P::K<Poly>>::ZERO, Secret::<P::K<HintBits>>::ZERO);
-    let (mut w1, mut hash) = (Secret::<[u8; MAX_W1_LEN]>::ZERO, Secret::<Sponge>::ZERO);
-    let (mut product, mut c) = (Secret::<Poly>::ZERO, Challenge::ZERO);
-    let (y, y_hat, w, h) = (y.as_mut(), y_hat.as_mut(), w.as_mut(), h.as_mut());
+    let (mut w, mut product, mut c) = (Secret::<P::K<Poly>>::ZERO, Secret::<Poly>::ZERO, Challenge::ZERO);
+    let (y, y_hat, w) = (y.as_mut(), y_hat.as_mut(), w.as_mut());
 
     'attempt: for _ in 0..MAX_ATTEMPTS {
         // 11: y = ExpandMask(ρ″, κ)
@@ -128,16 +126,19 @@ pub fn sign<P: ParameterSet>(
         }
 
         // 12 to 15: w = A·y, c̃ = H(μ ‖ w1Encode(HighBits(w)))
-        *hash = Sponge::H;
-        hash.absorb(&mut masks, mu);
-        for (row, w) in tables.a_hat.as_ref().iter().zip(&mut *w) {
-            steps.product(row.as_ref(), y_hat, w);
-            *product = *w;
-            hash.absorb(&mut masks, steps.encode_high_bits(&mut product, &mut w1));
-        }
-        hash.pad();
         let c_tilde = p.signature.challenge.of_mut(signature);
-        ChallengeOf::<P>::commit(steps, &mut hash, &mut masks, c_tilde);
+        {
+            let (mut w1, mut hash) = (Secret::<[u8; MAX_W1_LEN]>::ZERO, Secret::<Sponge>::ZERO);
+            *hash = Sponge::H;
+            hash.absorb(&mut masks, mu);
+            for (row, w) in tables.a_hat.as_ref().iter().zip(&mut *w) {
+                steps.product(row.as_ref(), y_hat, w);
+                *product = *w;
+                hash.absorb(&mut masks, steps.encode_high_bits(&mut product, &mut w1));
+            }
+            hash.pad();
+            ChallengeOf::<P>::commit(steps, &mut hash, &mut masks, c_tilde);
+        }
 
         // 16: c = SampleInBall(c̃)
         ChallengeOf::<P>::decode(steps, c_tilde, &mut masks, &mut c)?;
@@ -165,8 +166,8 @@ pub fn sign<P: ParameterSet>(
         // Hardly any attempt but the last gets here, so a key without t̂0 makes it now, where ŷ was.
         let [c_hat, spare, ..] = y_hat else { unreachable!("l is at least 2") };
         steps.ntt(c_hat, |poly| c.write(1, poly));
-        let mut ones = Secret::<usize>::ZERO;
-        for (i, (r, h)) in w.iter().zip(&mut *h).enumerate() {
+        let (mut h, mut ones) = (Secret::<P::K<HintBits>>::ZERO, Secret::<usize>::ZERO);
+        for (i, (r, h)) in w.iter().zip(h.as_mut()).enumerate() {
             let t0_hat = t0_hat.map_or_else(|| transform_t0(steps, private, i, spare), |t0_hat| &t0_hat[i]);
             steps.product(slice::from_ref(c_hat), slice::from_ref(t0_hat), &mut product);
             backend.centre(p.ring.q, &mut **product);
@@ -186,7 +187,7 @@ pub fn sign<P: ParameterSet>(
         for (j, z) in y.iter().enumerate() {
             P::Scheme::pack_z(steps, z, p.signature.z.poly(j).of_mut(signature));
         }
-        finish(steps, h, signature);
+        finish(steps, h.as_mut(), signature);
         return Ok(());
     }
     Err(Error::TooManyAttempts)

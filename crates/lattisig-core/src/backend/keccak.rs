@@ -23,7 +23,7 @@ pub trait Word: Copy + BitXor<Output = Self> {
 }
 
 /// The constants of ι, in pairs of rounds (FIPS 202, Algorithms 5 and 6).
-static ROUND_CONSTANTS: [[u64; 2]; 12] = {
+pub static ROUND_CONSTANTS: [[u64; 2]; 12] = {
     let mut constants = [[0; 2]; 12];
     let mut register = 1u8;
     let mut t = 0;
@@ -36,9 +36,7 @@ static ROUND_CONSTANTS: [[u64; 2]; 12] = {
 };
 
 /// One round, from `a` into `out`. Word (x, y) is at index x + 5y.
-// Inlining it is faster where registers are wide. Elsewhere one copy keeps firmware small.
-#[cfg_attr(any(target_arch = "x86_64", target_pointer_width = "64"), inline(always))]
-#[cfg_attr(not(any(target_arch = "x86_64", target_pointer_width = "64")), inline(never))]
+#[inline(always)]
 fn round<W: Word>(a: &[W; 25], out: &mut [W; 25], constant: u64) {
     macro_rules! parity {
         ($($x:literal)*) => { [$(a[$x] ^ a[$x + 5] ^ a[$x + 10] ^ a[$x + 15] ^ a[$x + 20]),*] };
@@ -86,7 +84,16 @@ pub fn permute<W: Word>(state: &mut [W; 25]) {
 #[repr(transparent)]
 pub struct Single(u64);
 
+/// The five little-endian words with the same y.
+pub type Plane = [u64; 5];
+
 impl State {
+    #[inline(always)]
+    pub(super) fn planes(&mut self) -> &mut [Plane; 5] {
+        // SAFETY: both types are 200 bytes, aligned to at most 8, in which every pattern is valid.
+        unsafe { &mut *core::ptr::from_mut(self).cast() }
+    }
+
     #[inline(always)]
     pub(super) fn words(&mut self) -> &mut [Single; 25] {
         // SAFETY: both types are 200 bytes, aligned to at most 8, in which every pattern is valid.

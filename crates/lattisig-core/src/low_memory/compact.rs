@@ -19,6 +19,7 @@ pub struct Compact {
 // SAFETY: both fields are arrays of integers.
 unsafe impl bytemuck::Zeroable for Compact {}
 
+// The loops are never inlined: unrolled, they would spill into frames that stay on the stack.
 impl Compact {
     pub const ZERO: Self = bytemuck::zeroed();
 
@@ -33,12 +34,14 @@ impl Compact {
     }
 
     /// Copies out the values from `start` on.
+    #[inline(never)]
     pub fn read(&self, start: usize, out: &mut [i32]) {
         for (i, out) in out.iter_mut().enumerate() {
             *out = self.get(start + i);
         }
     }
 
+    #[inline(never)]
     pub fn write(&mut self, start: usize, values: &[i32]) {
         for (i, &value) in values.iter().enumerate() {
             self.set(start + i, value);
@@ -46,6 +49,7 @@ impl Compact {
     }
 
     /// Becomes the first factor of a product.
+    #[inline(never)]
     pub fn set_factor(&mut self, ring: &Ring, a: &NttPoly) {
         for (i, &a) in a.entries().iter().enumerate() {
             self.set(i, ring.multiply(a, ring.one));
@@ -53,6 +57,7 @@ impl Compact {
     }
 
     /// Turns the first factor into its product with `b`.
+    #[inline(never)]
     pub fn multiply(&mut self, ring: &Ring, b: &NttPoly) {
         for (i, &b) in b.entries().iter().enumerate() {
             self.set(i, ring.multiply(self.get(i), b));
@@ -70,7 +75,7 @@ impl Compact {
     ) -> Result<(), Error> {
         let steps = super::steps::<P>();
         let (p, ring) = (steps.p, steps.p.ring);
-        let mut chunk: <P::Scheme as Scheme>::MatrixChunk = bytemuck::zeroed();
+        let mut chunk: super::MatrixChunk<P> = bytemuck::zeroed();
         P::Xof::read_one(
             &p.matrix.stream,
             rho,

@@ -33,11 +33,15 @@ mod verify;
 pub use keys::{SigningKeyRef, VerifyingKeyRef, keygen, public_key_from_seed, sign_from_seed};
 
 use crate::params::Sampler;
+use crate::schemes::Scheme;
+use crate::sets::Definition;
 use crate::steps::{PIECE, Steps};
 use crate::{Backend, ParameterSet};
 
-/// More stack than is used below the frames that hold this path's polynomials.
-type LeafStack = [u32; if cfg!(target_os = "none") { 288 } else { 1024 }];
+/// More stack than is used below this path's polynomials. `cargo xtask firmware` checks that.
+type LeafStack<P> = (MatrixChunk<P>, [u32; if cfg!(target_os = "none") { 224 } else { 1024 }]);
+
+type MatrixChunk<P> = <<P as Definition>::Scheme as Scheme>::MatrixChunk;
 
 const MAX_PIECE_LEN: usize = PIECE * 20 / 8;
 

@@ -12,7 +12,7 @@ use crate::params::{MAX_HASH_LEN, MAX_W1_LEN, SEED_LEN};
 use crate::poly::Poly;
 use crate::schemes::Scheme;
 use crate::secret::{Secret, StackWipe, declassify, declassify_in_place};
-use crate::steps::{Challenge, ChallengeCode, HintBits};
+use crate::steps::{Challenge, ChallengeCode, HintBits, Steps};
 use crate::streams::{Sponge, Xof};
 use crate::{Backend, Error, Message, ParameterSet, Randomness};
 
@@ -27,7 +27,7 @@ pub fn sign<P: ParameterSet>(
     randomness: Randomness<'_>,
     signature: &mut [u8],
 ) -> Result<(), Error> {
-    let _stack = StackWipe::<LeafStack>::ON_DROP;
+    let _stack = StackWipe::<(Poly, <ChallengeOf<P> as ChallengeCode>::CommitStack, LeafStack<P>)>::ON_DROP;
     let mut steps = steps::<P>();
     let p = steps.p;
 
@@ -41,50 +41,25 @@ pub fn sign<P: ParameterSet>(
     // Public: ρ is part of the public key.
     declassify_in_place(&mut rho);
 
-    let (mut w, mut poly, mut c) = (Secret::<P::K<Compact>>::ZERO, Secret::<Poly>::ZERO, Challenge::ZERO);
+    let (mut w, mut c) = (Secret::<P::K<Compact>>::ZERO, Challenge::ZERO);
     let w = w.as_mut();
 
-    'attempt: for attempt in 0..MAX_ATTEMPTS {
+    for attempt in 0..MAX_ATTEMPTS {
         let kappa = attempt * p.row.l;
 
-        // 11, 12: w = A·y, a column at a time
-        bytemuck::fill_zeroes(w);
-        for j in 0..p.row.l {
-            sample_mask::<P>(seed, kappa + j, &mut poly);
-            let y_hat = poly.ntt(steps.backend, p.ring);
-            for (i, w) in w.iter_mut().enumerate() {
-                w.add_matrix_product::<P>(&rho, i, j, y_hat)?;
-            }
-        }
+        // 11, 12: w = A·y
+        multiply_masks::<P>(&rho, seed, kappa, w)?;
 
         // 13 to 16: c̃ = H(μ ‖ w1Encode(HighBits(w))), c = SampleInBall(c̃)
         let c_tilde = p.signature.challenge.of_mut(signature);
-        commit::<P>(mu, w, &mut poly, c_tilde);
+        commit::<P>(mu, w, c_tilde);
         ChallengeOf::<P>::decode(steps, c_tilde, &mut steps.backend, &mut c)?;
 
-        // 19, 21, 23: ‖LowBits(w − c·s2)‖ < γ2 − β
-        for (i, w) in w.iter_mut().enumerate() {
-            poly.fill(0);
-            add_product(&c, p.codes.secret, p.private.s2.poly(i).of(private), &mut poly);
-            // Public: the place of a rejection.
-            if declassify(r0_is_too_large::<P>(w, &poly)) {
-                continue 'attempt;
-            }
-        }
-
-        // 18, 20, 23: z = y + c·s1, ‖z‖ < γ1 − β
-        for j in 0..p.row.l {
-            sample_mask::<P>(seed, kappa + j, &mut poly);
-            add_product(&c, p.codes.secret, p.private.s1.poly(j).of(private), &mut poly);
-            // Public: the place of a rejection.
-            if declassify(steps.z_is_too_large(&poly)) {
-                continue 'attempt;
-            }
-            P::Scheme::pack_z(steps, &poly, p.signature.z.poly(j).of_mut(signature));
-        }
-
-        // 25 to 28, 33
-        if add_hint::<P>(private, &c, w, &mut poly, signature) {
+        // 18 to 33
+        if subtract_cs2::<P>(private, &c, w)
+            && write_z::<P>(private, &c, seed, kappa, signature)
+            && write_hint::<P>(private, &c, w, signature)
+        {
             return Ok(());
         }
     }
@@ -93,6 +68,111 @@ pub fn sign<P: ParameterSet>(
 
 // The functions below are never inlined, so that their buffers share the same stack.
 
+/// Leaves NTT(A·y) in `w`, a column at a time.
+#[inline(never)]
+fn multiply_masks<P: ParameterSet>(rho: &[u8], seed: &[u8], kappa: usize, w: &mut [Compact]) -> Result<(), Error> {
+    let mut y = Secret::<Poly>::ZERO;
+    bytemuck::fill_zeroes(w);
+    for j in 0..P::PARAMS.row.l {
+        sample_mask::<P>(seed, kappa + j, &mut y);
+        let y_hat = y.ntt(Backend::PORTABLE, P::PARAMS.ring);
+        for (i, w) in w.iter_mut().enumerate() {
+            w.add_matrix_product::<P>(rho, i, j, y_hat)?;
+        }
+    }
+    Ok(())
+}
+
+/// Brings w out of the NTT domain, and writes the challenge field.
+#[inline(never)]
+fn commit<P: ParameterSet>(mu: &[u8], w: &mut [Compact], c_tilde: &mut [u8]) {
+    let mut steps = steps::<P>();
+    let (mut poly, mut w1) = (Secret::<Poly>::ZERO, Secret::<[u8; MAX_W1_LEN]>::ZERO);
+    let mut hash = Secret::<Sponge>::ZERO;
+    *hash = Sponge::H;
+    hash.absorb(&mut steps.backend, mu);
+    for w in w {
+        w.invert(steps, &mut poly);
+        w.write(0, &**poly);
+        let w1 = steps.encode_high_bits(&mut poly, &mut w1);
+        hash.absorb(&mut steps.backend, w1);
+    }
+    hash.pad();
+    ChallengeOf::<P>::commit(steps, &mut hash, &mut steps.backend, c_tilde);
+}
+
+/// Lines 19, 21 and 23: turns w into r = w − c·s2, and tells whether ‖LowBits(r)‖ < γ2 − β.
+#[inline(never)]
+fn subtract_cs2<P: ParameterSet>(private: &[u8], c: &Challenge, w: &mut [Compact]) -> bool {
+    let steps = steps::<P>();
+    let (mut cs2, mut piece) = (Secret::<Poly>::ZERO, Secret::<[i32; PIECE]>::ZERO);
+    for (i, w) in w.iter_mut().enumerate() {
+        cs2.fill(0);
+        add_product(c, steps.p.codes.secret, steps.p.private.s2.poly(i).of(private), &mut cs2);
+        let mut too_large = false;
+        for (n, cs2) in cs2.as_chunks::<PIECE>().0.iter().enumerate() {
+            w.read(n * PIECE, &mut *piece);
+            too_large |= steps.r0_is_too_large(&mut *piece, cs2);
+            w.write(n * PIECE, &*piece);
+        }
+        // Public: the place of a rejection.
+        if declassify(too_large) {
+            return false;
+        }
+    }
+    true
+}
+
+/// Lines 18, 20 and 23: writes z = y + c·s1, and tells whether ‖z‖ < γ1 − β.
+#[inline(never)]
+fn write_z<P: ParameterSet>(private: &[u8], c: &Challenge, seed: &[u8], kappa: usize, signature: &mut [u8]) -> bool {
+    let (steps, mut z) = (steps::<P>(), Secret::<Poly>::ZERO);
+    for j in 0..steps.p.row.l {
+        sample_mask::<P>(seed, kappa + j, &mut z);
+        add_product(c, steps.p.codes.secret, steps.p.private.s1.poly(j).of(private), &mut z);
+        // Public: the place of a rejection.
+        if declassify(steps.z_is_too_large(&z)) {
+            return false;
+        }
+        P::Scheme::pack_z(steps, &z, steps.p.signature.z.poly(j).of_mut(signature));
+    }
+    true
+}
+
+/// Lines 25 to 28 and 33: completes the signature, unless c·t0 or the hint is too large.
+#[inline(never)]
+fn write_hint<P: ParameterSet>(private: &[u8], c: &Challenge, r: &[Compact], signature: &mut [u8]) -> bool {
+    let steps = steps::<P>();
+    let (mut ct0, mut h) = (Secret::<Poly>::ZERO, Secret::<P::K<HintBits>>::ZERO);
+    let mut ones = 0;
+    for (i, (r, h)) in r.iter().zip(h.as_mut()).enumerate() {
+        ct0.fill(0);
+        add_product(c, steps.p.codes.t0, steps.p.private.t0.poly(i).of(private), &mut ct0);
+        // Public: the place of a rejection.
+        if declassify(steps.ct0_is_too_large(&ct0)) {
+            return false;
+        }
+        ones += make_hint(steps, r, &mut ct0, h);
+    }
+    // Public: the place of a rejection.
+    if declassify(ones > steps.p.row.omega) {
+        return false;
+    }
+    finish(steps, h.as_mut(), signature);
+    true
+}
+
+#[inline(never)]
+fn make_hint(steps: Steps, r: &Compact, ct0: &mut Poly, h: &mut HintBits) -> usize {
+    let (mut piece, mut ones) = (Secret::<[i32; PIECE]>::ZERO, 0);
+    let pieces = ct0.as_chunks_mut::<PIECE>().0.iter_mut().zip(h.as_chunks_mut::<{ PIECE / 8 }>().0);
+    for (n, (ct0, h)) in pieces.enumerate() {
+        r.read(n * PIECE, &mut *piece);
+        ones += steps.make_hint(&*piece, ct0, h);
+    }
+    ones
+}
+
 #[inline(never)]
 fn sample_mask<P: ParameterSet>(seed: &[u8], nonce: usize, y: &mut Poly) {
     let sampler = &P::PARAMS.masks;
@@ -100,23 +180,6 @@ fn sample_mask<P: ParameterSet>(seed: &[u8], nonce: usize, y: &mut Poly) {
     P::Xof::read_one(&sampler.stream, seed, nonce as u16, &mut chunk[..piece_len(sampler)], |stream| {
         P::Scheme::sample_mask(steps::<P>(), stream, y);
     });
-}
-
-/// Brings w out of the NTT domain, and writes the challenge field.
-#[inline(never)]
-fn commit<P: ParameterSet>(mu: &[u8], w: &mut [Compact], scratch: &mut Poly, c_tilde: &mut [u8]) {
-    let mut steps = steps::<P>();
-    let (mut hash, mut w1) = (Secret::<Sponge>::ZERO, Secret::<[u8; MAX_W1_LEN]>::ZERO);
-    *hash = Sponge::H;
-    hash.absorb(&mut steps.backend, mu);
-    for w in w {
-        w.invert(steps, scratch);
-        w.write(0, &**scratch);
-        let w1 = steps.encode_high_bits(scratch, &mut w1);
-        hash.absorb(&mut steps.backend, w1);
-    }
-    hash.pad();
-    ChallengeOf::<P>::commit(steps, &mut hash, &mut steps.backend, c_tilde);
 }
 
 /// `out` += c·s over the integers, for a packed s.
@@ -134,48 +197,4 @@ fn add_product(c: &Challenge, code: Code, packed: &[u8], out: &mut Poly) {
             wrapped.iter_mut().zip(high).for_each(|(out, s)| *out -= sign * s);
         }
     }
-}
-
-#[inline(never)]
-fn r0_is_too_large<P: ParameterSet>(w: &mut Compact, cs2: &Poly) -> bool {
-    let (mut piece, mut too_large) = (Secret::<[i32; PIECE]>::ZERO, false);
-    for (n, cs2) in cs2.as_chunks::<PIECE>().0.iter().enumerate() {
-        w.read(n * PIECE, &mut *piece);
-        too_large |= steps::<P>().r0_is_too_large(&mut *piece, cs2);
-        w.write(n * PIECE, &*piece);
-    }
-    too_large
-}
-
-/// Completes the signature from r = w − c·s2, unless c·t0 or the hint is too large.
-#[inline(never)]
-fn add_hint<P: ParameterSet>(
-    private: &[u8],
-    c: &Challenge,
-    r: &[Compact],
-    ct0: &mut Poly,
-    signature: &mut [u8],
-) -> bool {
-    let steps = steps::<P>();
-    let (mut h, mut piece) = (Secret::<P::K<HintBits>>::ZERO, Secret::<[i32; PIECE]>::ZERO);
-    let mut ones = 0;
-    for (i, (r, h)) in r.iter().zip(h.as_mut()).enumerate() {
-        ct0.fill(0);
-        add_product(c, steps.p.codes.t0, steps.p.private.t0.poly(i).of(private), ct0);
-        // Public: the place of a rejection.
-        if declassify(steps.ct0_is_too_large(ct0)) {
-            return false;
-        }
-        let pieces = ct0.as_chunks_mut::<PIECE>().0.iter_mut().zip(h.as_chunks_mut::<{ PIECE / 8 }>().0);
-        for (n, (ct0, h)) in pieces.enumerate() {
-            r.read(n * PIECE, &mut *piece);
-            ones += steps.make_hint(&*piece, ct0, h);
-        }
-    }
-    // Public: the place of a rejection.
-    if declassify(ones > steps.p.row.omega) {
-        return false;
-    }
-    finish(steps, h.as_mut(), signature);
-    true
 }

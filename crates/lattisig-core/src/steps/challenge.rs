@@ -63,6 +63,9 @@ impl Challenge {
 
 /// How the challenge field of a signature comes from H(μ ‖ w1), and c from that field.
 pub trait ChallengeCode {
+    /// More stack than `commit` uses beyond what a hash does.
+    type CommitStack;
+
     /// Writes the field, from a padded `hash`.
     fn commit(steps: Steps, hash: &mut Sponge, engine: &mut impl Permute, field: &mut [u8]);
 
@@ -93,6 +96,8 @@ pub trait ChallengeCode {
 pub enum Hashed {}
 
 impl ChallengeCode for Hashed {
+    type CommitStack = ();
+
     #[inline]
     fn commit(_: Steps, hash: &mut Sponge, engine: &mut impl Permute, c_tilde: &mut [u8]) {
         hash.squeeze(engine, c_tilde);
@@ -128,6 +133,8 @@ impl Bitmap {
 }
 
 impl ChallengeCode for Bitmap {
+    type CommitStack = [u32; 128];
+
     fn commit(steps: Steps, hash: &mut Sponge, engine: &mut impl Permute, field: &mut [u8]) {
         let mut c = Challenge::ZERO;
         c.sample(steps.p.row.tau, hash, engine);

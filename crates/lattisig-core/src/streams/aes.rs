@@ -34,6 +34,8 @@ fn read_stream<R>(
 
 impl Xof for Aes {
     type Queue<'a, const DEPTH: usize> = AesQueue<'a>;
+    // Bitsliced AES moves its round keys through several frames.
+    type Stack = (KernelStack, [u32; if cfg!(target_os = "none") { 352 } else { 0 }]);
 
     fn read_one<R>(
         _: &StreamKind,
@@ -42,11 +44,17 @@ impl Xof for Aes {
         buffer: &mut [u8],
         read: impl FnOnce(&mut Reader<'_>) -> R,
     ) -> R {
-        let _stack = StackWipe::<KernelStack>::ON_DROP;
-        let mut cipher = None;
-        schedule(&mut cipher, seed);
-        read_stream(cipher.as_ref(), nonce, buffer, read)
+        let _stack = StackWipe::<Self::Stack>::ON_DROP;
+        schedule_and_read(seed, nonce, buffer, read)
     }
+}
+
+/// Has its own frame so that what `read` spills falls within a [`StackWipe`].
+#[inline(never)]
+fn schedule_and_read<R>(seed: &[u8], nonce: u16, buffer: &mut [u8], read: impl FnOnce(&mut Reader<'_>) -> R) -> R {
+    let mut cipher = None;
+    schedule(&mut cipher, seed);
+    read_stream(cipher.as_ref(), nonce, buffer, read)
 }
 
 /// AES fills its own lanes from one stream, so nothing is computed ahead.

@@ -114,6 +114,9 @@ pub trait Xof {
     /// `DEPTH` is the number of streams that may be begun ahead of their turn: a power of two.
     type Queue<'a, const DEPTH: usize>: Queue<'a>;
 
+    /// More stack than the steps and kernels use below the frame that holds a queue.
+    type Stack;
+
     /// Lets `read` have one stream, through a buffer of whole candidates. Uses little memory.
     fn read_one<R>(
         kind: &StreamKind,

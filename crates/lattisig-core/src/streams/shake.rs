@@ -21,6 +21,11 @@ fn open(sponge: &mut Sponge, kind: &StreamKind, seed: &[u8], nonce: u16) {
 impl Xof for Shake {
     type Queue<'a, const DEPTH: usize> = ShakeQueue<'a, DEPTH>;
 
+    #[cfg(target_os = "none")]
+    type Stack = [u32; 272];
+    #[cfg(not(target_os = "none"))]
+    type Stack = crate::secret::KernelStack;
+
     #[inline]
     fn read_one<R>(
         kind: &StreamKind,

@@ -54,8 +54,9 @@ impl Permute for Beside<'_> {
 #[derive(Clone, Copy)]
 pub struct Sponge {
     state: State,
-    rate: u8,
-    /// How much of the block is used up. At `rate`, a permutation is due.
+    /// The rate less that of SHAKE-256. So H starts as zeros, which need no copy in flash.
+    extra_rate: u8,
+    /// How much of the block is used up. At the rate, a permutation is due.
     position: u8,
 }
 
@@ -65,17 +66,23 @@ unsafe impl Zeroable for Sponge {}
 
 impl Sponge {
     /// The function H of FIPS 204, with nothing absorbed.
-    pub const H: Self = Self { state: bytemuck::zeroed(), rate: SHAKE256 as u8, position: 0 };
+    pub const H: Self = bytemuck::zeroed();
 
     #[inline]
     pub fn reset(&mut self, rate: usize) {
-        *self = Self { rate: rate as u8, ..Self::H };
+        *self = Self { extra_rate: (rate - SHAKE256) as u8, ..Self::H };
+    }
+
+    #[inline]
+    fn rate(&self) -> u8 {
+        SHAKE256 as u8 + self.extra_rate
     }
 
     /// The part of the block that is not used up.
     #[inline]
     fn rest(&mut self) -> &mut [u8] {
-        self.state.0.get_mut(self.position.into()..self.rate.into()).unwrap_or_default()
+        let rest = self.position.into()..self.rate().into();
+        self.state.0.get_mut(rest).unwrap_or_default()
     }
 
     /// Absorbs what fits the current block, and returns what does not.
@@ -107,14 +114,14 @@ impl Sponge {
     #[inline]
     pub(super) fn squeeze_fresh_block(&mut self, out: &mut [u8; SHAKE128], wanted: usize) -> usize {
         out.copy_from_slice(&self.state.0[..SHAKE128]);
-        self.position = wanted.min(self.rate.into()) as u8;
+        self.position = wanted.min(self.rate().into()) as u8;
         self.position.into()
     }
 
     /// The state, if a permutation is due. The caller must run it.
     #[inline]
     pub(super) fn due(&mut self) -> Option<&mut State> {
-        (self.position == self.rate).then(|| {
+        (self.position == self.rate()).then(|| {
             self.position = 0;
             &mut self.state
         })
@@ -131,13 +138,13 @@ impl Sponge {
 
     #[inline]
     pub fn pad(&mut self) {
-        if let Some(first) = self.rest().first_mut() {
+        if let Some(first) = self.state.0.get_mut(usize::from(self.position)) {
             *first ^= 0x1f;
         }
-        if let Some(last) = self.rest().last_mut() {
+        if let Some(last) = self.state.0.get_mut(SHAKE256 - 1 + usize::from(self.extra_rate)) {
             *last ^= 0x80;
         }
-        self.position = self.rate;
+        self.position = self.rate();
     }
 
     pub fn squeeze(&mut self, engine: &mut impl Permute, mut out: &mut [u8]) {

@@ -1,11 +1,13 @@
 //! What each operation may cost on the Cortex-M4.
 
+use anyhow::{Result, bail};
+
 use super::figures::Figures;
 use super::job::Operation::{self, *};
-use super::qemu::CORTEX_M4;
+use super::qemu::{Board, CORTEX_M4};
 
-/// In bytes, at either opt-level. On the fast path, half of what libcrux-ml-dsa 0.0.11 takes.
-pub fn stack(set: &str, operation: Operation) -> Option<u64> {
+/// In bytes, at either opt-level. On the fast path, half of what libcrux-ml-dsa takes.
+fn stack(set: &str, operation: Operation) -> Option<u64> {
     match (set, operation) {
         ("ML-DSA-44" | "ML-DSA-65" | "ML-DSA-87", Verify) => Some(3072),
         ("ML-DSA-44" | "ML-DSA-65" | "ML-DSA-87", Keygen | CheckKey) => Some(4608),
@@ -19,7 +21,7 @@ pub fn stack(set: &str, operation: Operation) -> Option<u64> {
     }
 }
 
-/// At opt-level 3. On the fast path, what libcrux-ml-dsa 0.0.11 takes.
+/// At opt-level 3. On the fast path, what libcrux-ml-dsa takes.
 fn instructions(set: &str, operation: Operation) -> Option<u64> {
     match (set, operation) {
         ("ML-DSA-65", Verify) => Some(5_000_000),
@@ -36,22 +38,24 @@ fn flash(set: &str, operation: Operation) -> Option<u64> {
     (set == "ML-DSA-65" && operation == Verify).then_some(8192)
 }
 
-/// A line for each budget that `figures` pass.
-pub fn overruns(figures: &Figures) -> Vec<String> {
+fn hold(board: Board, used: u64, unit: &str, budget: Option<u64>) -> Result<()> {
+    match budget {
+        Some(budget) if board == CORTEX_M4 && used > budget => bail!("{used} {unit} pass the budget of {budget}"),
+        _ => Ok(()),
+    }
+}
+
+pub fn check_stack(board: Board, set: &str, operation: Operation, bytes: u64) -> Result<()> {
+    hold(board, bytes, "bytes of stack", stack(set, operation))
+}
+
+pub fn check(figures: &Figures) -> Result<()> {
     let &Figures { board, set, operation, ref for_speed, ref for_size } = figures;
-    let mut overruns = Vec::new();
-    for (unit, used, budget) in [
-        ("bytes of stack", figures.stack_bytes(), stack(set, operation)),
-        ("instructions", for_speed.instructions, instructions(set, operation)),
-        ("bytes of flash", for_size.flash_bytes, flash(set, operation)),
-    ] {
-        if let Some(budget) = budget.filter(|&budget| board == CORTEX_M4 && used > budget) {
-            overruns.push(format!("takes {used} {unit}; the budget is {budget}"));
-        }
+    check_stack(board, set, operation, figures.stack_bytes())?;
+    hold(board, for_speed.instructions, "instructions", instructions(set, operation))?;
+    hold(board, for_size.flash_bytes, "bytes of flash", flash(set, operation))?;
+    match (operation, &for_size.panic_or_formatting) {
+        (Verify, Some(symbol)) => bail!("the image links {symbol}"),
+        _ => Ok(()),
     }
-    if let (Verify, Some(symbol)) = (operation, &for_size.panic_or_formatting) {
-        overruns.push(format!("links {symbol}"));
-    }
-    let name = format!("{}, {set}, {} {}", board.name, operation.path(), operation.name());
-    overruns.iter().map(|overrun| format!("{name} {overrun}")).collect()
 }

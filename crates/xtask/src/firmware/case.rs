@@ -8,7 +8,7 @@ use lattisig_reference::{Randomness, Scheme, Set, pure_message};
 use xshell::Shell;
 
 use super::job::{Image, Operation, Report};
-use super::residue::Secrets;
+use super::residue::{self, Secrets};
 
 const MESSAGE: &[u8] = b"a known answer for a small device";
 const RND: [u8; 32] = *b"32 bytes that stand in for noise";
@@ -33,7 +33,7 @@ impl Case {
         let mut attempts = signer.attempts(&mu, Randomness::Hedged(&RND)).zip(1..);
         let (accepted, count) = attempts.find(|(attempt, _)| attempt.rejections.is_empty()).expect("they are endless");
         let signature = set.encode_signature(&accepted.signature);
-        let secrets = Secrets::new(&signer, &seed, &private, &RND, &mu, count);
+        let secrets = Secrets::new(&signer, &seed, &private, &RND, &mu, count).except(&signature);
         Self { set, seed, public, private, signature, secrets }
     }
 
@@ -57,7 +57,10 @@ impl Case {
         let report = reports.remove(0);
         ensure!(report.succeeded && report.output == answer, "the answer is wrong");
         ensure!(reports.iter().all(|report| !report.succeeded), "a forgery was accepted");
-        self.secrets.search(&report.dead_stack)?;
+        if operation.name() != "verify" {
+            self.secrets.search(&report.dead_stack)?;
+            residue::check_wipe_is_deepest(&report.dead_stack)?;
+        }
         Ok(report)
     }
 

@@ -63,8 +63,7 @@ impl Bench {
             }
             Ok(cost)
         };
-        let at =
-            |level, empty| cost(level, empty).with_context(|| super::label(self.board, level, &case.set, operation));
+        let at = |level: OptLevel, empty| cost(level, empty).with_context(|| format!("at opt-level {}", level.name()));
         Ok(Figures {
             board: self.board,
             set: case.set.name,

@@ -38,8 +38,6 @@ pub fn build(sh: &Shell, board: Board, level: OptLevel, binary: &str, env: &[(&s
     for package in ["core", "compiler_builtins"] {
         cargo = cargo.args(["--config", &format!("profile.release.package.{package}.opt-level=3")]);
     }
-    // `cargo run` points this at its own toolchain, whose compiler would then stand in for another's.
-    cargo = cargo.env_remove("LD_LIBRARY_PATH");
     cargo.arg("--target-dir").arg(&folder).envs(env.iter().cloned()).quiet().run()?;
     Ok(folder.join(board.target).join("release").join(binary))
 }

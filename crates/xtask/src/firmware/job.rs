@@ -51,7 +51,6 @@ pub struct Report {
 /// A build of the measuring image.
 pub struct Image {
     pub board: Board,
-    pub level: OptLevel,
     pub elf: Elf,
 }
 
@@ -66,7 +65,7 @@ impl Image {
         let sets: u32 = sets.iter().map(|set| 1 << number(set)).sum();
         let operations: u32 = operations.iter().map(|&operation| 1 << operation as u8).sum();
         let env = [("MEASURE_SETS", sets.to_string()), ("MEASURE_OPERATIONS", operations.to_string())];
-        Ok(Self { board, level, elf: Elf::read(image::build(sh, board, level, "measure", &env)?)? })
+        Ok(Self { board, elf: Elf::read(image::build(sh, board, level, "measure", &env)?)? })
     }
 
     /// A call is a message, with the signature to verify or the randomness to sign with, if any.

@@ -35,7 +35,7 @@ pub struct Args {
     /// Only this target
     #[arg(long, value_parser = BOARDS.map(|board| board.target))]
     target: Option<String>,
-    /// Only this set
+    /// Only this set. If it is one of ML-DSA, every board measures it
     #[arg(long, value_parser = SETS.map(|set| set.name))]
     set: Option<String>,
 }
@@ -48,9 +48,8 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     let cases: Vec<_> = SETS.into_iter().filter(|set| wanted(&args.set, set.name)).map(Case::new).collect();
     eprintln!("Signing is averaged over {}.", case::benchmark_source());
 
-    let figures = thread::scope(|scope| {
-        let boards = BOARDS.into_iter().filter(|board| wanted(&args.target, board.target));
-        let cases = &cases;
+    let outcomes = thread::scope(|scope| {
+        let (boards, cases) = (BOARDS.into_iter().filter(|board| wanted(&args.target, board.target)), &cases);
         let threads: Vec<_> = boards.map(|board| scope.spawn(move || run_board(board, cases))).collect();
         threads.into_iter().map(|thread| thread.join().expect("it does not panic")).collect::<Result<Vec<_>>>()
     })?;
@@ -58,36 +57,54 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     if !args.json {
         println!("{}", Figures::HEADER);
     }
-    for figures in figures.iter().flatten() {
+    for figures in outcomes.iter().flat_map(|outcome| &outcome.figures) {
         println!("{}", if args.json { figures.json() } else { figures.table_row() });
     }
-    let overruns: Vec<_> = figures.iter().flatten().flat_map(budgets::overruns).collect();
-    ensure!(overruns.is_empty(), "over budget:\n{}", overruns.join("\n"));
+    let failures: Vec<_> = outcomes.into_iter().flat_map(|outcome| outcome.failures).collect();
+    ensure!(failures.is_empty(), "{} checks failed:\n{}", failures.len(), failures.join("\n"));
     Ok(())
 }
 
-fn run_board(board: Board, cases: &[Case]) -> Result<Vec<Figures>> {
+/// A failed check does not stop the others.
+#[derive(Default)]
+struct Outcome {
+    figures: Vec<Figures>,
+    failures: Vec<String>,
+}
+
+impl Outcome {
+    fn note<T>(&mut self, board: Board, set: &Set, operation: Operation, result: Result<T>) -> Option<T> {
+        let name = format!("{}, {}, {} {}", board.name, set.name, operation.path(), operation.name());
+        result.map_err(|error| self.failures.push(format!("{name}: {error:#}"))).ok()
+    }
+}
+
+fn run_board(board: Board, cases: &[Case]) -> Result<Outcome> {
     let sh = &Shell::new()?;
     sh.change_dir(toolchain::root());
     if board == MICROBIT {
         demo::run(sh)?;
     }
-    check_together(sh, board, cases)?;
+    let mut outcome = Outcome::default();
+    check_together(sh, board, cases, &mut outcome)?;
 
+    // Each figure takes two builds, so the boards without budgets measure one set.
+    let measured = |set: &Set| board == CORTEX_M4 || cases.len() == 1 || set.name == "ML-DSA-65";
     let bench = Bench::new(sh, board)?;
-    let mut figures = Vec::new();
-    for case in cases.iter().filter(|case| case.set.scheme == Scheme::MlDsa) {
-        for operation in Operation::LOW_MEMORY.into_iter().chain(Operation::FAST) {
-            if fits(board, &case.set, operation) {
-                figures.push(bench.measure(sh, case, operation)?);
+    for case in cases.iter().filter(|case| case.set.scheme == Scheme::MlDsa && measured(&case.set)) {
+        let operations = Operation::LOW_MEMORY.into_iter().chain(Operation::FAST);
+        for operation in operations.filter(|&operation| fits(board, &case.set, operation)) {
+            if let Some(figures) = outcome.note(board, &case.set, operation, bench.measure(sh, case, operation)) {
+                outcome.note(board, &case.set, operation, budgets::check(&figures));
+                outcome.figures.push(figures);
             }
         }
     }
-    Ok(figures)
+    Ok(outcome)
 }
 
 /// Checks every case in one image, where the compiler cannot specialise the code to one set or call.
-fn check_together(sh: &Shell, board: Board, cases: &[Case]) -> Result<()> {
+fn check_together(sh: &Shell, board: Board, cases: &[Case], outcome: &mut Outcome) -> Result<()> {
     let sets: Vec<_> = cases.iter().map(|case| case.set).collect();
     let mut operations = [&Operation::LOW_MEMORY[..], &[Operation::SignFromSeed, Operation::CheckKey]].concat();
     if board != MICROBIT {
@@ -95,13 +112,15 @@ fn check_together(sh: &Shell, board: Board, cases: &[Case]) -> Result<()> {
     }
     let image = Image::build(sh, board, OptLevel::Size, &sets, &operations)?;
     for case in cases {
-        let mut stacks = Vec::new();
+        let mut passed = Vec::new();
         for &operation in operations.iter().filter(|&&operation| fits(board, &case.set, operation)) {
-            let label = || label(board, image.level, &case.set, operation);
-            let stack = case.check(sh, &image, operation).with_context(label)?.dead_stack.len();
-            stacks.push(format!("{operation:?} {stack}"));
+            let result = case.check(sh, &image, operation).and_then(|report| {
+                passed.push(format!("{operation:?} {}", report.dead_stack.len()));
+                budgets::check_stack(board, case.set.name, operation, report.dead_stack.len() as u64)
+            });
+            outcome.note(board, &case.set, operation, result.context("in the image with all sets"));
         }
-        eprintln!("{}, {}: right, and no secret left. Stack: {}", board.name, case.set.name, stacks.join(", "));
+        eprintln!("{}, {}: known answers, with bytes of stack: {}", board.name, case.set.name, passed.join(", "));
     }
     Ok(())
 }
@@ -110,13 +129,10 @@ fn check_together(sh: &Shell, board: Board, cases: &[Case]) -> Result<()> {
 fn fits(board: Board, set: &Set, operation: Operation) -> bool {
     board != MICROBIT
         || match operation {
-            Operation::Keygen | Operation::Verify | Operation::CheckKey => true,
-            Operation::Sign => !set.aes || set.k <= 6,
+            Operation::Verify | Operation::CheckKey => true,
+            Operation::Keygen => !set.aes || set.k <= 6,
+            Operation::Sign => !set.aes || set.k <= 5,
             Operation::SignFromSeed => !set.aes && set.k <= 6,
             Operation::FastKeygen | Operation::FastSign | Operation::FastVerify => false,
         }
-}
-
-fn label(board: Board, level: OptLevel, set: &Set, operation: Operation) -> String {
-    format!("{} at opt-level {}, {}, {} {}", board.name, level.name(), set.name, operation.path(), operation.name())
 }

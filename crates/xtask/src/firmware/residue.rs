@@ -1,13 +1,24 @@
-//! Searches the stack that a call left behind for any 32-bit word of its secrets.
+//! Two checks of the stack that a call left behind: it holds no 32-bit word of a secret, and no
+//! function went deeper than the wipe.
 
 use std::collections::HashMap;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use keccak::Keccak;
 use lattisig_reference::{Randomness, Scheme, Signer};
 
 /// The rate of SHAKE-256, in bytes.
 const RATE: usize = 136;
+
+/// Catches what a search cannot recognise, such as a spilled coefficient: the bottom of the stack
+/// must be zeros, but for the few registers that `memset` itself saved while it wiped.
+pub fn check_wipe_is_deepest(dead_stack: &[u8]) -> Result<()> {
+    const BOTTOM_WORDS: usize = 128;
+    const MEMSET_WORDS: usize = 8;
+    let left = dead_stack.as_chunks().0.iter().take(BOTTOM_WORDS).filter(|&&word| word != [0; 4]).count();
+    ensure!(left <= MEMSET_WORDS, "{left} of the deepest {BOTTOM_WORDS} words of the stack were not wiped");
+    Ok(())
+}
 
 /// The name of the secret that each word belongs to.
 pub struct Secrets(HashMap<[u8; 4], &'static str>);
@@ -36,10 +47,15 @@ impl Secrets {
         secrets.add("ρ″", &mask_seed);
         secrets.add("the seed", seed);
         secrets.add("K", &key.key);
-        for public in [&key.rho, &key.tr].into_iter().flat_map(|bytes| bytes.as_chunks::<4>().0) {
-            secrets.0.remove(public);
+        secrets.except(&key.rho).except(&key.tr)
+    }
+
+    /// Leaves out the words that are also in `public`. Where c·s1 is zero, z shows a word of y.
+    pub fn except(mut self, public: &[u8]) -> Self {
+        for word in public.windows(4) {
+            self.0.remove(word);
         }
-        secrets
+        self
     }
 
     pub fn search(&self, dead_stack: &[u8]) -> Result<()> {
@@ -88,4 +104,33 @@ impl Secrets {
 fn round_constant(round: usize) -> u64 {
     let registers = std::iter::successors(Some(1u8), |r| Some((r << 1) ^ ((r >> 7) * 0x71)));
     registers.skip(7 * round).zip(0..7).map(|(r, j)| u64::from(r & 1) << ((1 << j) - 1)).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use lattisig_reference::SETS;
+
+    use super::*;
+
+    #[test]
+    fn one_word_of_a_secret_is_found_at_any_alignment() {
+        let (seed, rnd, mu) = ([0x5a; 32], [1; 32], [2; 64]);
+        let (_, private) = SETS[0].keygen(&seed);
+        let signer = SETS[0].signer(&private);
+        let secrets = Secrets::new(&signer, &seed, &private, &rnd, &mu, 1);
+        let mask_seed = signer.mask_seed(&mu, Randomness::Hedged(&rnd));
+        for (name, secret) in [("the seed", &seed[..]), ("K", &signer.sk.key), ("ρ″", &mask_seed)] {
+            let error = secrets.search(&[&[0; 3], &secret[..4], &[0; 8]].concat()).unwrap_err();
+            assert_eq!(error.to_string(), format!("a word of {name} is left 12 bytes down the dead stack"));
+        }
+        secrets.search(&[&signer.sk.rho[..], &signer.sk.tr].concat()).unwrap();
+    }
+
+    #[test]
+    fn a_frame_below_the_wipe_is_found() {
+        let stack = |below| [vec![1; below], vec![0; 1000], vec![1; 100]].concat();
+        assert!(check_wipe_is_deepest(&stack(8)).is_ok());
+        assert!(check_wipe_is_deepest(&stack(36)).is_err());
+        assert!(check_wipe_is_deepest(&[1; 1000]).is_err());
+    }
 }

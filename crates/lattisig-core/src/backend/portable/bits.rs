@@ -6,12 +6,17 @@ use crate::secret::declassify;
 /// At least 25 bits of `bytes` from bit `start` on, with zeros past the end.
 #[inline(always)]
 fn window(bytes: &[u8], start: usize) -> u32 {
-    let rest = bytes.get(start / 8..).unwrap_or_default();
-    let word = match rest.first_chunk() {
-        Some(&word) => u32::from_le_bytes(word),
-        None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)),
+    let word = match bytes.get(start / 8..start / 8 + 4) {
+        Some(&[a, b, c, d]) => u32::from_le_bytes([a, b, c, d]),
+        _ => last_bytes(bytes, start / 8),
     };
     word >> (start % 8)
+}
+
+/// The fewer than four bytes from `start` on. Inlined, it would slow the loops that rarely need it.
+#[inline(never)]
+fn last_bytes(bytes: &[u8], start: usize) -> u32 {
+    bytes.get(start..).unwrap_or_default().iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte))
 }
 
 /// Whether to compile a loop for each common width, in which all shifts are constants. Firmware
@@ -107,14 +112,33 @@ fn offer(rule: &Candidates, candidate: u32, slot: &mut i32) -> usize {
 
 /// Goes on from `at`, which is after an even number of candidates.
 #[inline(always)]
-pub fn accept_from(mut at: Progress, rule: &Candidates, bytes: &[u8], out: &mut [i32]) -> Progress {
-    let (stride, mask) = (rule.stride as usize, (1 << rule.bits) - 1);
-    let mut skip = 0;
-    while at.bits_read + stride <= 8 * bytes.len() {
-        let Some(slot) = out.get_mut(at.accepted) else { break };
-        at.accepted += offer(rule, (window(bytes, at.bits_read) >> skip) & mask, slot);
-        at.bits_read += stride;
-        skip ^= rule.odd_skip;
+pub fn accept_from(at: Progress, rule: &Candidates, bytes: &[u8], out: &mut [i32]) -> Progress {
+    let bytes = bytes.get(at.bits_read / 8..).unwrap_or_default();
+    let out = out.get_mut(at.accepted..).unwrap_or_default();
+    let (read, accepted) = match rule.stride {
+        4 => offer_each(rule, out, |n| Some(u32::from(*bytes.get(n / 2)?) >> (n as u32 % 2 * (4 + rule.odd_skip)))),
+        20 => offer_each(rule, out, |n| (20 * n + 20 <= 8 * bytes.len()).then(|| window(bytes, 20 * n))),
+        _ => {
+            let mut rest = bytes;
+            offer_each(rule, out, |_| {
+                let (&[low, middle, high], later) = rest.split_first_chunk()?;
+                rest = later;
+                Some(u32::from_le_bytes([low, middle, high, 0]))
+            })
+        }
+    };
+    Progress { bits_read: at.bits_read + read * rule.stride as usize, accepted: at.accepted + accepted }
+}
+
+/// Offers field 0, 1, … until they or `out` run out. Returns how many it read, and how many stay.
+#[inline(always)]
+fn offer_each(rule: &Candidates, out: &mut [i32], mut field: impl FnMut(usize) -> Option<u32>) -> (usize, usize) {
+    let (mut read, mut accepted, mask) = (0, 0, (1 << rule.bits) - 1);
+    while let Some(slot) = out.get_mut(accepted)
+        && let Some(field) = field(read)
+    {
+        accepted += offer(rule, field & mask, slot);
+        read += 1;
     }
-    at
+    (read, accepted)
 }

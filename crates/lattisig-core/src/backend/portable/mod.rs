@@ -1,6 +1,7 @@
 //! Kernels in plain Rust, as loops that a compiler can vectorise and that stay small in firmware.
 
 mod bits;
+mod keccak_in_place;
 mod ntt;
 mod products;
 
@@ -16,7 +17,11 @@ use crate::secret;
 
 #[inline(never)]
 pub fn keccak(state: &mut State) {
-    keccak::permute(state.words());
+    if cfg!(any(target_pointer_width = "64", target_arch = "x86_64", target_family = "wasm")) {
+        keccak::permute(state.words());
+    } else {
+        keccak_in_place::permute(state);
+    }
 }
 
 impl Lanes for i32 {

@@ -15,21 +15,22 @@ fn multiply(ring: &Ring, a: i32, zeta: i32) -> i32 {
 
 /// The butterflies between coefficients that are 128 >> `level` apart. With a constant `level` the
 /// compiler unrolls and vectorises this; optimising for size, it keeps one copy.
-#[inline]
-fn layer<const INVERSE: bool>(ring: &Ring, a: &mut Coefficients, level: u32) {
+// `#[inline]` would give eight copies there too.
+fn layer<const INVERSE: bool>(ring: &Ring, mut a: &mut [i32], level: u32) {
     let (blocks, len) = (1 << level, (N / 2) >> level);
     for block in 0..blocks {
         let zeta = ring.zetas[if INVERSE { 2 * blocks - 1 - block } else { blocks + block } % N];
-        for i in 0..len {
-            let (low, high) = ((2 * len * block + i) % N, (2 * len * block + len + i) % N);
-            let (x, y) = (a[low], a[high]);
-            (a[low], a[high]) = if INVERSE {
-                (x + y, multiply(ring, y - x, zeta))
+        let Some((pairs, rest)) = a.split_at_mut_checked(2 * len) else { return };
+        let Some((low, high)) = pairs.split_at_mut_checked(len) else { return };
+        for (x, y) in low.iter_mut().zip(high) {
+            (*x, *y) = if INVERSE {
+                (*x + *y, multiply(ring, *y - *x, zeta))
             } else {
-                let t = multiply(ring, y, zeta);
-                (x + t, x - t)
+                let t = multiply(ring, *y, zeta);
+                (*x + t, *x - t)
             };
         }
+        a = rest;
     }
 }
 

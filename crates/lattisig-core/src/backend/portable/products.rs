@@ -33,7 +33,8 @@ pub fn sparse_product(s: &Rotations, terms: &[u16], out: &mut Coefficients) {
                     *sum += usize::from_ne_bytes(word);
                 }
             }
-            for (out, &sum) in out.iter_mut().zip(bytemuck::bytes_of(&sums)) {
+            // Viewing `sums` itself as bytes would make the compiler keep it as bytes in the loop above.
+            for (out, &sum) in out.iter_mut().zip(sums.map(usize::to_ne_bytes).as_flattened()) {
                 *out += i32::from(sum);
             }
         }
