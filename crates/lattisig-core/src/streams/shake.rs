@@ -73,10 +73,12 @@ impl<const DEPTH: usize> ShakeQueue<'_, DEPTH> {
         }
 
         let active = self.finished..wanted.min(self.begun);
-        let (newer, older) = self.sponges.split_at_mut(self.finished % DEPTH);
-        let mut states = older.iter_mut().chain(newer).take(active.len()).map(Sponge::due);
-        let mut next = || states.next().flatten();
-        self.backend.permute_together([next(), next(), next(), guest.or_else(next)]);
+        let mut sponges = self.sponges.each_mut().map(Some);
+        let mut states = [None, None, None, guest];
+        for (state, stream) in states.iter_mut().zip(active.clone()) {
+            *state = sponges[stream % DEPTH].take().and_then(Sponge::due);
+        }
+        self.backend.permute_together(states);
 
         for slot in active.map(|stream| stream % DEPTH) {
             let filled = self.filled[slot];

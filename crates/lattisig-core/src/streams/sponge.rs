@@ -113,7 +113,9 @@ impl Sponge {
     /// since a copy of constant size is several times faster.
     #[inline]
     pub(super) fn squeeze_fresh_block(&mut self, out: &mut [u8; SHAKE128], wanted: usize) -> usize {
-        out.copy_from_slice(&self.state.0[..SHAKE128]);
+        for (out, state) in out.as_chunks_mut::<8>().0.iter_mut().zip(self.state.0.as_chunks().0) {
+            *out = u64::from_le_bytes(*state).to_le_bytes();
+        }
         self.position = wanted.min(self.rate().into()) as u8;
         self.position.into()
     }
