@@ -1,0 +1,68 @@
+# The commands of .ci/run, but for the tests that need the outside vectors, plus macOS and Windows.
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+env:
+  CARGO_INCREMENTAL: 0
+  # The instruction and stack budgets were measured with this compiler.
+  RUSTUP_TOOLCHAIN: 1.95.0
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, ubuntu-24.04-arm, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95.0 --profile minimal
+      - run: cargo test --workspace
+      - run: cargo test --profile dev --package lattisig-tests --test small_stack
+      - run: cargo run --release --example sign_file -- README.md
+
+  xtask:
+    strategy:
+      fail-fast: false
+      matrix:
+        task: [check, package, interop, instructions, firmware, constant-time, fuzz, cross]
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - name: Install Rust
+        run: |
+          rustup toolchain install 1.89 --profile minimal
+          rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt,rust-src
+          rustup target add thumbv7em-none-eabihf thumbv6m-none-eabi riscv32imac-unknown-none-elf \
+            x86_64-unknown-none aarch64-unknown-linux-gnu s390x-unknown-linux-gnu i686-unknown-linux-gnu \
+            wasm32-unknown-unknown
+          echo "LATTISIG_SOURCE_TOOLCHAIN=$(rustc --print sysroot)" >> "$GITHUB_ENV"
+      - name: Install emulators and cross linkers
+        run: |
+          sudo apt-get update
+          sudo apt-get install -y --no-install-recommends valgrind qemu-system-arm qemu-system-misc qemu-user \
+            binutils-arm-none-eabi gcc-aarch64-linux-gnu gcc-s390x-linux-gnu gcc-i686-linux-gnu \
+            libc6-dev-arm64-cross libc6-dev-s390x-cross libc6-dev-i386-cross
+      - run: cargo xtask ${{ matrix.task }}
+
+  openssl-and-licences:
+    runs-on: ubuntu-latest
+    defaults:
+      run:
+        shell: bash -el {0}
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95.0 --profile minimal
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: tools
+          create-args: openssl>=3.5 cargo-deny
+      - run: LATTISIG_OPENSSL="$CONDA_PREFIX/bin/openssl" cargo xtask openssl
+      - run: cargo deny check licenses bans sources
