@@ -25,12 +25,18 @@ fn check_transforms(ring: &Ring, multiplied: impl Fn(i64) -> i64) -> i64 {
     multiplied(inverse)
 }
 
+/// A product is the high half of (a + 256q)·ζ, less a high half in [0, q). All three are unsigned.
 #[test]
 fn portable_transforms() {
     for (set, p) in rings() {
-        let largest = p.ring.zetas.iter().chain([&p.ring.scale]).map(|&zeta| i64::from(zeta).abs()).max().unwrap();
-        // Adding q to the negative values ends in [0, q).
-        assert!(check_transforms(p.ring, |size| reduced(p.ring, size * largest)) < set.q);
+        let constants = || p.ring.zetas.iter().chain([&p.ring.scale]).map(|&zeta| i64::from(zeta));
+        assert!(constants().all(|zeta| zeta >= 0));
+        let multiplied = |size| {
+            assert!(size <= 256 * set.q && u32::try_from(size + 256 * set.q).is_ok(), "{size} does not fit");
+            (((size + 256 * set.q) * constants().max().unwrap()) >> 32).max(set.q - 1)
+        };
+        // So adding q to the negative values ends in [0, q).
+        assert!(check_transforms(p.ring, multiplied) < set.q);
     }
 }
 

@@ -19,6 +19,7 @@ fn add() {
 fn check_exceeds(cases: u32, bound: i32, positions: &[usize]) {
     for_polynomials(cases, &[below(bound)], &|backend, inputs| {
         assert!(!backend.exceeds(&inputs[0], bound), "{backend}: below {bound}");
+        assert!(backend.exceeds(&[bound; N], bound), "{backend}: offenders must not cancel");
         for &position in positions {
             for value in [bound, -bound, (1 << 30) - 1, 1 - (1 << 30)] {
                 let mut a = inputs[0];
@@ -43,10 +44,8 @@ fn slow_exceeds_at_every_position() {
     }
 }
 
-#[test]
-fn slow_fold_over_its_whole_domain() {
-    let masks = sets_by(|set| set.gamma1).map(|(_, p)| p.row.gamma1 - 1);
-    for (bound, negate) in (1..=7).chain(masks).flat_map(|bound| [(bound, false), (bound, true)]) {
+fn check_fold_over_its_whole_domain(bound: i32) {
+    for negate in [false, true] {
         let modulus = 2 * bound + 1;
         for start in (0..3 * modulus).step_by(N) {
             let t: [i32; N] = from_fn(|i| (start + i as i32) % (3 * modulus));
@@ -58,4 +57,14 @@ fn slow_fold_over_its_whole_domain() {
             }
         }
     }
+}
+
+#[test]
+fn fold_for_secrets() {
+    (1..=7).for_each(check_fold_over_its_whole_domain);
+}
+
+#[test]
+fn slow_fold_for_masks() {
+    sets_by(|set| set.gamma1).for_each(|(_, p)| check_fold_over_its_whole_domain(p.row.gamma1 - 1));
 }
