@@ -10,6 +10,9 @@ use crate::timing::{BATCH, Runner, medians, message};
 /// What every contender does.
 const OPERATIONS: [&str; 3] = ["keygen", "sign", "verify"];
 
+/// The least ratios that we aim for in ML-DSA's keygen, sign and verify, given AVX2.
+pub const ML_DSA_TARGETS: [f64; 3] = [1.4, 1.6, 1.55];
+
 /// A contender with its key and signatures, ready to run keygen, sign and verify.
 pub struct Entrant {
     name: &'static str,
@@ -56,9 +59,9 @@ pub fn run<const EXTRAS: usize>(
 }
 
 /// The rows of one set against one rival, or none if the options leave it out.
-pub fn duel(options: &Options, ours: impl Contender, rival: impl Contender, target: f64) -> Vec<Row> {
+pub fn duel(options: &Options, ours: impl Contender, rival: impl Contender, targets: [f64; 3]) -> Vec<Row> {
     if !options.wants(ours.name()) {
         return Vec::new();
     }
-    run(Entrant::new(ours), vec![Entrant::new(rival)], [target; 3], []).0.into()
+    run(Entrant::new(ours), vec![Entrant::new(rival)], targets, []).0.into()
 }

@@ -35,7 +35,10 @@ impl Options {
         let tables: Vec<_> = tables.iter().filter(|table| !table.rows.is_empty()).map(Table::to_string).collect();
         let markdown = tables.join("\n");
         println!("{part}: {}\n", report::machine()?);
-        println!("{}", if markdown.is_empty() { "No set of this part matches --set.\n" } else { &markdown });
+        println!(
+            "{}",
+            if markdown.is_empty() { "Nothing in this part suits this CPU and these options.\n" } else { &markdown }
+        );
         if self.record {
             ensure!(cfg!(feature = "all-peers"), "--record needs the feature all-peers");
             report::record(part, &markdown)?;

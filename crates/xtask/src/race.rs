@@ -29,6 +29,8 @@ pub struct Args {
 enum Part {
     /// ML-DSA: plain keys, prepared keys and batches
     MlDsa,
+    /// ML-DSA without AVX-512
+    Avx2,
     /// The portable backend against libcrux's; implies --all-peers
     Portable,
     /// Dilithium round 3.1, with AES

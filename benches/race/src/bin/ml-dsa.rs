@@ -65,7 +65,7 @@ fn race<P: ParameterSet>(options: &Options, rivals: Vec<Entrant>, [main, batches
 
     let ours = Entrant::new(Lattisig(P::default()));
     let ([keygen, sign, verify], [prepared_sign, prepared_verify, batched]) =
-        heat::run(ours, rivals, [1.4, 1.6, 1.55], extras);
+        heat::run(ours, rivals, heat::ML_DSA_TARGETS, extras);
 
     let prepared = |plain: &Row, ours, target| Row {
         operation: format!("prepared {}", plain.operation),

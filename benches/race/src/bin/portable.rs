@@ -1,20 +1,20 @@
 //! Our portable backend against libcrux's.
 
 use clap::Parser;
-use lattisig::{MlDsa44, MlDsa65, MlDsa87};
-use lattisig_race::contenders::Portable;
+use lattisig::{Backend, MlDsa44, MlDsa65, MlDsa87};
+use lattisig_race::contenders::Forced;
 use lattisig_race::heat::duel;
 use lattisig_race::table::Table;
 use lattisig_race::{Options, libcrux};
 
-const TARGET: f64 = 1.3;
+const TARGETS: [f64; 3] = [1.3; 3];
 
 fn main() -> anyhow::Result<()> {
     let options = Options::parse();
     let rows = [
-        duel(&options, Portable(MlDsa44), libcrux!(ml_dsa_44::portable), TARGET),
-        duel(&options, Portable(MlDsa65), libcrux!(ml_dsa_65::portable), TARGET),
-        duel(&options, Portable(MlDsa87), libcrux!(ml_dsa_87::portable), TARGET),
+        duel(&options, Forced(MlDsa44, Backend::PORTABLE), libcrux!(ml_dsa_44::portable), TARGETS),
+        duel(&options, Forced(MlDsa65, Backend::PORTABLE), libcrux!(ml_dsa_65::portable), TARGETS),
+        duel(&options, Forced(MlDsa87, Backend::PORTABLE), libcrux!(ml_dsa_87::portable), TARGETS),
     ];
     options.report(env!("CARGO_BIN_NAME"), &[Table::new("lattisig", rows.concat())])
 }

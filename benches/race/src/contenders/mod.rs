@@ -11,7 +11,7 @@ mod pqcrypto;
 pub use aws_lc::AwsLc;
 #[cfg(feature = "all-peers")]
 pub use libcrux::Libcrux;
-pub use ours::{Lattisig, Portable};
+pub use ours::{Forced, Lattisig};
 pub use pqcrypto::PqCrypto;
 
 /// One crate's implementation of one parameter set.

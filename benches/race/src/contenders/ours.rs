@@ -42,11 +42,11 @@ impl<P: ParameterSet> Contender for Lattisig<P> {
     }
 }
 
-/// The portable backend, picked through `lattisig-core`.
+/// A backend of our choice, through `lattisig-core`.
 #[derive(Clone, Copy)]
-pub struct Portable<P>(pub P);
+pub struct Forced<P>(pub P, pub Backend);
 
-impl<P: MlDsa> Contender for Portable<P> {
+impl<P: MlDsa> Contender for Forced<P> {
     type Key = (PrivateKey<P>, PublicKey<P>);
     type Signature = P::SignatureBytes;
 
@@ -55,17 +55,17 @@ impl<P: MlDsa> Contender for Portable<P> {
     }
 
     fn generate(self) -> Self::Key {
-        PrivateKey::from_seed(Backend::PORTABLE, &system_random()).expect("every seed is an ML-DSA key")
+        PrivateKey::from_seed(self.1, &system_random()).expect("every seed is an ML-DSA key")
     }
 
     fn sign(self, key: &Self::Key, message: &[u8]) -> Self::Signature {
         let randomness = Randomness::Hedged(&system_random());
-        key.0.sign(Backend::PORTABLE, &Message::new(message), randomness).expect("signing ends")
+        key.0.sign(self.1, &Message::new(message), randomness).expect("signing ends")
     }
 
     fn verify(self, public: &[u8], message: &[u8], signature: &[u8]) -> bool {
         PublicKey::<P>::from_bytes(public)
-            .is_ok_and(|public| public.verify(Backend::PORTABLE, &Message::new(message), signature).is_ok())
+            .is_ok_and(|public| public.verify(self.1, &Message::new(message), signature).is_ok())
     }
 
     fn public_bytes(self, key: &Self::Key) -> Vec<u8> {
