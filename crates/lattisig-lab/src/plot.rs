@@ -5,6 +5,7 @@ use crate::{leakage, timing};
 use anyhow::{Context, Result, ensure};
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fmt;
@@ -79,7 +80,7 @@ fn figure(
             .caption(title, (FONT, 21))
             .margin(18)
             .x_label_area_size(46)
-            .y_label_area_size(56)
+            .y_label_area_size(68)
             .build_cartesian_2d(signatures.log_scale(), 0.0..top)?;
         chart
             .configure_mesh()
@@ -176,8 +177,13 @@ fn tradeoff(sampling: &timing::Report, leakage: &leakage::Report) -> Result<Stri
         for span in &spans {
             let ends = [&span.detected, &span.recovered].map(|point| (point.signatures, span.saved));
             chart.draw_series(LineSeries::new(ends, colour(span.mask).mix(0.4)))?;
-            let font = (FONT, 16).into_font().color(&colour(span.mask));
-            chart.draw_series([EmptyElement::at(ends[1]) + Text::new(span.mask.to_string(), (12, -6), font)])?;
+            // The two kinds of mask save alike, so their names go at opposite ends.
+            let (end, side, gap) = match span.mask {
+                Mask::Uniform(_) => (ends[0], HPos::Right, -12),
+                Mask::Gaussian(_) => (ends[1], HPos::Left, 12),
+            };
+            let font = (FONT, 16).into_font().color(&colour(span.mask)).pos(Pos::new(side, VPos::Center));
+            chart.draw_series([EmptyElement::at(end) + Text::new(span.mask.to_string(), (gap, 0), font)])?;
         }
         let square = |at, style| EmptyElement::at(at) + Rectangle::new([(-5, -5), (5, 5)], style);
         chart
