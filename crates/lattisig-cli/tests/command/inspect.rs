@@ -1,0 +1,45 @@
+//! `inspect`. Whole outputs are compared, which shows that they hold no secret.
+
+use crate::folder::{Folder, text};
+
+/// The SHA-256 of the public key of RFC 9881.
+const KEY_LINES: &str = "algorithm: ML-DSA-65
+fingerprint: d666806e11cee19a7c989f7445f90dd419cf4d2d51db8c0fdb4c0f0a542238c9\n";
+
+#[test]
+fn a_key_pair_has_one_fingerprint() {
+    let folder = Folder::new();
+    assert_eq!(text(&folder.ok("inspect key")), format!("contents: private key\nformat: PEM\nform: seed\n{KEY_LINES}"));
+    let jwk = folder.ok("pubkey --key key --to jwk --out -");
+    assert_eq!(text(&folder.ok_with("inspect -", &jwk)), format!("contents: public key\nformat: JWK\n{KEY_LINES}"));
+}
+
+#[test]
+fn an_encrypted_key_is_opened_only_on_request() {
+    let folder = Folder::new();
+    folder.ok_with("convert --key key --to der --new-password-file - --out locked", b"hunter2");
+    let head = "contents: encrypted private key\nformat: DER\n";
+    assert_eq!(text(&folder.ok("inspect locked")), format!("{head}algorithm: unknown without --password-file\n"));
+    let opened = folder.ok_with("inspect --password-file - locked", b"hunter2");
+    assert_eq!(text(&opened), format!("{head}form: seed\n{KEY_LINES}"));
+}
+
+#[test]
+fn raw_bytes_are_told_by_their_length() {
+    let folder = Folder::new();
+    for line in ["inspect sig", "inspect --alg ml-dsa-65 sig"] {
+        assert_eq!(text(&folder.ok(line)), "contents: 3309 raw bytes\nfits a signature of: ML-DSA-65\n");
+    }
+    // A seed may start like JSON.
+    assert!(
+        text(&folder.ok_with("inspect -", &[b'{'; 32]))
+            .starts_with("contents: 32 raw bytes\nfits a seed of: ML-DSA-44")
+    );
+    folder.ok("pubkey --key key --to raw --out raw");
+    assert!(text(&folder.ok("inspect raw")).contains("fits a public key of: ML-DSA-65, Dilithium3-R3"));
+    assert_eq!(
+        text(&folder.ok("inspect --alg ml-dsa-65 raw")),
+        format!("contents: public key\nformat: raw\n{KEY_LINES}")
+    );
+    folder.fails(2, "inspect message", "no raw key or signature has 6 bytes");
+}

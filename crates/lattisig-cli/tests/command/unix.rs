@@ -1,0 +1,88 @@
+//! Modes, links, named pipes, full disks and file names, as Unix has them.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+use std::process::Output;
+
+use crate::folder::{Folder, KEY, PROGRAM, assert_failed, text};
+
+/// `$0` is the command.
+fn shell(folder: &Folder, script: &str) -> Output {
+    folder.program("sh").args(["-c", script, PROGRAM]).output().unwrap()
+}
+
+#[test]
+fn private_keys_are_for_their_owner_alone() {
+    let folder = Folder::new();
+    for (line, mode) in [
+        ("keygen", 0o600),
+        ("keygen --password-file message", 0o600),
+        ("convert --key key --to jwk", 0o600),
+        ("convert --key pub --to jwk", 0o664),
+        ("pubkey --key key", 0o664),
+        ("sign --key key message", 0o664),
+    ] {
+        fs::set_permissions(folder.path("sig"), Permissions::from_mode(0o777)).unwrap();
+        assert!(shell(&folder, &format!("umask 002; \"$0\" {line} --force --out sig")).status.success());
+        assert_eq!(fs::metadata(folder.path("sig")).unwrap().permissions().mode() & 0o777, mode, "{line}");
+    }
+}
+
+#[test]
+fn a_link_stands_for_its_file() {
+    let folder = Folder::new();
+    symlink("key", folder.path("link")).unwrap();
+    folder.fails(2, "pubkey --key key --force --out link", "it is also an input (key)");
+    folder.fails(2, "pubkey --key link --force --out key", "it is also an input (link)");
+    folder.fails(2, "keygen --out link", "it exists");
+    folder.ok("keygen --force --out link");
+    assert!(folder.path("link").is_symlink() && folder.read("key") != KEY.as_bytes());
+    fs::remove_file(folder.path("key")).unwrap();
+    folder.fails(2, "keygen --force --out link", "a link to nothing");
+}
+
+#[test]
+fn a_named_pipe_is_written_to_and_not_replaced() {
+    let folder = Folder::new();
+    let output = shell(&folder, "mkfifo pipe; cat pipe & \"$0\" pubkey --key key --out pipe || kill $!; wait");
+    assert_eq!(output.stdout, folder.read("pub"));
+    assert!(fs::metadata(folder.path("pipe")).unwrap().file_type().is_fifo());
+}
+
+#[test]
+fn a_wrong_kind_of_input_is_named() {
+    let folder = Folder::new();
+    folder.fails(2, "verify --key pub --sig message .", ". is a folder");
+    folder.fails(2, "sign --key - --out new /dev/stdin", "given twice");
+    folder.fails(2, "keygen --out new/", "it names a folder");
+}
+
+/// A limit on the size of files stands in for the disk: the write fails part of the way through.
+#[test]
+fn a_full_disk_leaves_everything_as_it_was() {
+    let folder = Folder::new();
+    let before = folder.snapshot();
+    for out in ["new", "sig"] {
+        let output = shell(&folder, &format!("ulimit -f 1; \"$0\" sign --key key --force --out {out} message"));
+        assert_failed(&output, 2, &format!("cannot write {out}: File too large"));
+        assert!(folder.snapshot() == before);
+    }
+    let output = shell(&folder, "trap '' XFSZ; ulimit -f 1; \"$0\" sign --key key --out - message > new");
+    assert_failed(&output, 2, "cannot write standard output");
+}
+
+#[test]
+fn file_names_are_printed_escaped() {
+    let folder = Folder::new();
+    let (name, shown) = ("é\x1b[2J\n\u{202e}", r"é\u{1b}[2J\n\u{202e}");
+    folder.fails(2, &format!("inspect {name}"), shown);
+    folder.fails(2, &format!("keygen --out {name}/key"), shown);
+    folder.write(name, folder.read("message"));
+    folder.fails(2, &format!("inspect {name}"), shown);
+    folder.fails(2, &format!("inspect key {name}"), shown);
+    folder.fails(2, &format!("inspect --{name}"), shown);
+    folder.fails(2, &format!("keygen --alg {name} --out new"), shown);
+    folder.fails(2, &format!("sign --key key --out {name} {name}"), shown);
+    folder.fails(1, &format!("verify --key pub --sig {name} message"), shown);
+    assert!(text(&folder.ok(&format!("verify --key pub --sig sig {name}"))).starts_with(shown));
+}
