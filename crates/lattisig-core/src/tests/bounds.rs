@@ -31,7 +31,7 @@ fn portable_transforms() {
     for (set, p) in rings() {
         let constants = || p.ring.zetas.iter().chain([&p.ring.scale]).map(|&zeta| i64::from(zeta));
         assert!(constants().all(|zeta| zeta >= 0));
-        let multiplied = |size| {
+        let multiplied = |size: i64| {
             assert!(size <= 256 * set.q && u32::try_from(size + 256 * set.q).is_ok(), "{size} does not fit");
             (((size + 256 * set.q) * constants().max().unwrap()) >> 32).max(set.q - 1)
         };

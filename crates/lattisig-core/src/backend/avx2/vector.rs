@@ -62,10 +62,12 @@ pub fn high_halves(even: __m256i, odd: __m256i) -> I32x8 {
     I32x8::new(_mm256_blend_epi32::<0b1010_1010>(odd_lanes(even), odd))
 }
 
-/// Defines methods whose bodies are AVX2 intrinsics.
+/// Defines methods whose bodies are AVX2 intrinsics. Forced inline without optimisation, their
+/// temporaries would give Keccak a frame of 80 KiB.
 macro_rules! methods {
     ($(fn $name:ident $args:tt -> $out:ty $body:block)*) => {$(
-        #[inline(always)]
+        #[cfg_attr(debug_assertions, inline)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $name $args -> $out {
             // SAFETY: only functions that enable AVX2 use these types.
             unsafe { $body }
