@@ -1,12 +1,17 @@
 //! The streams of the AES variants: AES-256 in counter mode (round 2 specification, section 4.3).
 
-use aes::Aes256Enc;
-use aes::cipher::{InnerIvInit, KeyInit, StreamCipher};
+use core::ops::Range;
+
+use aes::cipher::{BlockCipherEncrypt, InnerIvInit, KeyInit, StreamCipher};
+use aes::{Aes256Enc, Block};
 use ctr::{Ctr32BE, CtrCore};
 
 use super::{MAX_CHUNK, NonceIter, Nonces, Permute, Queue, Reader, StreamKind, Xof};
 use crate::backend::{Backend, State};
-use crate::secret::{KernelStack, Secret, StackWipe};
+use crate::secret::{KernelStack, StackWipe, wipe};
+
+const BLOCK: usize = 16;
+const KEYED: &str = "every seed has at least 32 bytes";
 
 pub enum Aes {}
 
@@ -17,23 +22,19 @@ fn schedule(cipher: &mut Option<Aes256Enc>, seed: &[u8]) {
     *cipher = seed.first_chunk::<32>().map(|key| Aes256Enc::new(key.into()));
 }
 
+/// Block `index` of a stream is the encryption of this: a little-endian nonce, a big-endian counter.
 #[inline]
-fn read_stream<R>(
-    cipher: Option<&Aes256Enc>,
-    nonce: u16,
-    buffer: &mut [u8],
-    read: impl FnOnce(&mut Reader<'_>) -> R,
-) -> R {
-    let cipher = cipher.expect("every seed has at least 32 bytes");
-    let counter = u128::from(nonce).to_le_bytes();
-    let mut stream = Ctr32BE::from_core(CtrCore::inner_iv_init(cipher, &counter.into()));
-    let mut source = |out: &mut [u8]| stream.write_keystream(out);
-    source(buffer);
-    read(&mut Reader::new(buffer, &mut source))
+fn counter(nonce: u16, index: u8) -> Block {
+    (u128::from(nonce) | u128::from(index) << 120).to_le_bytes().into()
+}
+
+#[inline]
+fn open(cipher: &Aes256Enc, nonce: u16) -> Ctr32BE<&Aes256Enc> {
+    Ctr32BE::from_core(CtrCore::inner_iv_init(cipher, &counter(nonce, 0)))
 }
 
 impl Xof for Aes {
-    type Queue<'a, const DEPTH: usize> = AesQueue<'a>;
+    type Queue<'a, const DEPTH: usize> = AesQueue<'a, DEPTH>;
     // Bitsliced AES moves its round keys through several frames.
     type Stack = (KernelStack, [u32; if cfg!(target_os = "none") { 352 } else { 0 }]);
 
@@ -54,37 +55,99 @@ impl Xof for Aes {
 fn schedule_and_read<R>(seed: &[u8], nonce: u16, buffer: &mut [u8], read: impl FnOnce(&mut Reader<'_>) -> R) -> R {
     let mut cipher = None;
     schedule(&mut cipher, seed);
-    read_stream(cipher.as_ref(), nonce, buffer, read)
+    let mut stream = open(cipher.as_ref().expect(KEYED), nonce);
+    let mut source = |out: &mut [u8]| stream.write_keystream(out);
+    source(buffer);
+    read(&mut Reader::new(buffer, &mut source))
 }
 
-/// AES fills its own lanes from one stream, so nothing is computed ahead.
-pub struct AesQueue<'a> {
+/// Encrypts the first chunks of `DEPTH` streams in one call. A call of the `aes` crate has a high fixed
+/// cost, and its widest batch is longer than a chunk.
+pub struct AesQueue<'a, const DEPTH: usize> {
     backend: Backend,
     kind: &'a StreamKind,
     seed: &'a [u8],
     nonces: NonceIter,
     cipher: Option<Aes256Enc>,
-    chunk: Secret<[u8; MAX_CHUNK]>,
+    /// The nonces of the chunks, which lie end to end in `blocks`.
+    begun: [u16; DEPTH],
+    blocks: [[[u8; BLOCK]; MAX_CHUNK.div_ceil(BLOCK)]; DEPTH],
+    /// Which of the chunks are not yet taken.
+    ready: Range<usize>,
 }
 
-impl Permute for AesQueue<'_> {
+impl<const DEPTH: usize> AesQueue<'_, DEPTH> {
+    #[inline]
+    fn blocks_per_chunk(&self) -> usize {
+        self.kind.chunk.div_ceil(BLOCK)
+    }
+
+    fn encrypt_next_chunks(&mut self) {
+        if self.cipher.is_none() {
+            schedule(&mut self.cipher, self.seed);
+        }
+        let len = self.blocks_per_chunk();
+        let blocks = Block::cast_slice_from_core_mut(self.blocks.as_flattened_mut());
+        self.ready = 0..0;
+        for (begun, nonce) in self.begun.iter_mut().zip(&mut self.nonces) {
+            for (index, block) in blocks[self.ready.end * len..][..len].iter_mut().enumerate() {
+                *block = counter(nonce, index as u8);
+            }
+            *begun = nonce;
+            self.ready.end += 1;
+        }
+        self.cipher.as_ref().expect(KEYED).encrypt_blocks(&mut blocks[..self.ready.end * len]);
+    }
+}
+
+impl<const DEPTH: usize> Permute for AesQueue<'_, DEPTH> {
     #[inline]
     fn permute(&mut self, state: &mut State) {
         self.backend.keccak(state);
     }
 }
 
-impl<'a> Queue<'a> for AesQueue<'a> {
-    #[inline]
+impl<'a, const DEPTH: usize> Queue<'a> for AesQueue<'a, DEPTH> {
+    #[inline(always)]
     fn new(backend: Backend, kind: &'a StreamKind, seed: &'a [u8], nonces: Nonces) -> Self {
-        Self { backend, kind, seed, nonces: nonces.iter(), cipher: None, chunk: Secret::ZERO }
+        Self {
+            backend,
+            kind,
+            seed,
+            nonces: nonces.iter(),
+            cipher: None,
+            begun: [0; DEPTH],
+            blocks: const { bytemuck::zeroed() },
+            ready: 0..0,
+        }
     }
 
     fn next<R>(&mut self, read: impl FnOnce(&mut Reader<'_>) -> R) -> R {
-        if self.cipher.is_none() {
-            schedule(&mut self.cipher, self.seed);
+        if self.ready.is_empty() {
+            self.encrypt_next_chunks();
         }
-        let nonce = self.nonces.next().expect("a stream is left");
-        read_stream(self.cipher.as_ref(), nonce, &mut self.chunk[..self.kind.chunk], read)
+        let slot = self.ready.next().expect("a stream is left");
+        let start = slot * self.blocks_per_chunk();
+        let chunk = &mut self.blocks.as_flattened_mut()[start..].as_flattened_mut()[..self.kind.chunk];
+
+        // A second chunk is rarely needed. The stream is opened only then, and its first is skipped.
+        let mut stream = None;
+        let mut source = |out: &mut [u8]| {
+            let stream = stream.get_or_insert_with(|| {
+                let mut stream = open(self.cipher.as_ref().expect(KEYED), self.begun[slot]);
+                stream.write_keystream(out);
+                stream
+            });
+            stream.write_keystream(out);
+        };
+        read(&mut Reader::new(chunk, &mut source))
+    }
+}
+
+impl<const DEPTH: usize> Drop for AesQueue<'_, DEPTH> {
+    fn drop(&mut self) {
+        if self.kind.secret {
+            wipe(&mut self.blocks);
+        }
     }
 }
