@@ -30,12 +30,7 @@ impl AnySigningKey {
         if self.algorithm().is_composite() { PrivateKeyForm::Seed } else { PrivateKeyForm::preferred(self.seed()) }
     }
 
-    /// PKCS#8 in the given form. [`EncodePrivateKey`] writes the seed if it is known.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::NoSeed`] or [`Error::NoSuchFormat`].
-    pub fn to_pkcs8_der_as(&self, form: PrivateKeyForm) -> Result<SecretDocument, Error> {
+    pub(crate) fn to_pkcs8_der_as(&self, form: PrivateKeyForm) -> Result<SecretDocument, Error> {
         let algorithm = self.algorithm();
         let oid = algorithm.required_oid("PKCS#8")?;
         let document = match (algorithm.is_composite(), form) {

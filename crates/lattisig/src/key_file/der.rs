@@ -33,6 +33,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<Key, Error> {
         // PKCS#1 and SEC 1, which OpenSSL writes for these algorithms unless told otherwise.
         [Integer, Integer] | [Integer, Integer, _, _, _, _, _, _, _] => Err(Error::ForeignKey(Some("RSA"))),
         [Integer, OctetString, ..] => Err(Error::ForeignKey(Some("ECDSA or ECDH"))),
+        [Integer, Sequence] | [Integer, Sequence, Sequence] => {
+            Err(Error::MalformedKeyFile("it looks like PKCS#12; take the key out with `openssl pkcs12`"))
+        }
         _ => Err(NO_KEY),
     }
 }

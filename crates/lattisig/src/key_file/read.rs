@@ -23,12 +23,7 @@ impl KeyFile {
     /// [`Error::NotAKeyFile`] for anything else, raw keys and signatures too. Otherwise one that names
     /// the fault, such as [`Error::ForeignKey`], [`Error::TruncatedKeyFile`] or [`Error::SeveralKeys`].
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
-        let (encoding, key) = read(bytes).map_err(|error| {
-            let items = [Item::Seed, Item::PrivateKey, Item::PublicKey, Item::Signature];
-            let fits = items.into_iter().any(|item| Algorithm::fitting(item, bytes.len()).next().is_some());
-            let is_der = matches!(bytes, [0x30, 0x82, _, _, 0x02 | 0x30, ..]);
-            if fits && !is_der && may_be_chance(error, bytes) { Error::NotAKeyFile(bytes.len()) } else { error }
-        })?;
+        let (encoding, key) = read_container(bytes)?;
         Self::checked(encoding, key, None)
     }
 
@@ -40,9 +35,7 @@ impl KeyFile {
     /// The same, [`Error::WrongAlgorithm`], and those of [`AnySigningKey::from_bytes`].
     pub fn parse_as(algorithm: Algorithm, bytes: &[u8]) -> Result<Self, Error> {
         let fits = |item| algorithm.fits(item, bytes.len());
-        // A seed is never parsed, so that its bytes steer nothing.
-        let container = if fits(Item::Seed) { Err(Error::NotAKeyFile(bytes.len())) } else { read(bytes) };
-        let (encoding, key) = container.or_else(|error| {
+        let (encoding, key) = read_container(bytes).or_else(|error| {
             let is_raw = matches!(error, Error::NotAKeyFile(1..))
                 || may_be_chance(error, bytes) && (fits(Item::PrivateKey) || fits(Item::PublicKey));
             if is_raw { Ok((Encoding::Raw, read_raw(algorithm, bytes)?)) } else { Err(error) }
@@ -51,11 +44,25 @@ impl KeyFile {
     }
 }
 
+/// [`read`], but what may be a raw key or signature is not called a broken container.
+fn read_container(bytes: &[u8]) -> Result<(Encoding, Key), Error> {
+    read(bytes).map_err(|error| {
+        let items = [Item::PrivateKey, Item::PublicKey, Item::Signature];
+        let fits = items.into_iter().any(|item| Algorithm::fitting(item, bytes.len()).next().is_some());
+        let is_der = matches!(bytes, [0x30, 0x82, _, _, 0x02 | 0x30, ..]);
+        if fits && !is_der && may_be_chance(error, bytes) { Error::NotAKeyFile(bytes.len()) } else { error }
+    })
+}
+
 fn read(bytes: &[u8]) -> Result<(Encoding, Key), Error> {
     if bytes.len() > KeyFile::MAX_LEN {
         return Err(Error::KeyFileTooLarge);
     }
     let unknown = Error::NotAKeyFile(bytes.len());
+    // A seed's bytes must not steer a parser, and no container is as short.
+    if Algorithm::fitting(Item::Seed, bytes.len()).next().is_some() {
+        return Err(unknown);
+    }
     // Text has such bytes only in UTF-16.
     if !is_binary(bytes) || encoding_rs::Encoding::for_bom(bytes).is_some() {
         let text = to_text(bytes);
@@ -85,7 +92,10 @@ fn is_binary(bytes: &[u8]) -> bool {
 /// Whether random bytes could have caused `error`. One raw key in eight starts like DER or CBOR.
 fn may_be_chance(error: Error, bytes: &[u8]) -> bool {
     let is_broken = matches!(error, Error::TruncatedKeyFile | Error::MalformedKeyFile(_));
-    is_binary(bytes) && (is_broken || matches!(error, Error::FeatureDisabled("cose" | "jwk")))
+    // One raw Ed25519 composite in six has none of the bytes that `is_binary` looks for.
+    let is_text =
+        !is_binary(bytes) && (str::from_utf8(bytes).is_ok() || encoding_rs::Encoding::for_bom(bytes).is_some());
+    !is_text && (is_broken || matches!(error, Error::FeatureDisabled("cose" | "jwk")))
 }
 
 /// UTF-8, or what a byte-order mark names. The buffer never grows, so it leaves no copy.
@@ -98,15 +108,24 @@ fn to_text(bytes: &[u8]) -> Zeroizing<String> {
 }
 
 fn read_raw(algorithm: Algorithm, bytes: &[u8]) -> Result<Key, Error> {
-    // A length that fits nothing is reported as the kind of key that it would be in another algorithm.
-    let fits_here = |item| algorithm.fits(item, bytes.len());
-    let is_private = fits_here(Item::Seed) || fits_here(Item::PrivateKey);
-    if fits_here(Item::PublicKey) || !is_private && Algorithm::fitting(Item::PublicKey, bytes.len()).next().is_some() {
+    if is_meant_as_public(algorithm, bytes.len()) {
         return AnyVerifyingKey::from_bytes(algorithm, bytes).map(Key::Public);
     }
     let key = AnySigningKey::from_bytes(algorithm, bytes)?;
     let form = key.preferred_form();
     Ok(Key::Private(key, form))
+}
+
+/// For a wrong length this only chooses the error: the kind of key that it fits in another algorithm,
+/// or else the kind that it is nearest to.
+fn is_meant_as_public(algorithm: Algorithm, len: usize) -> bool {
+    let kinds = [Item::Seed, Item::PublicKey, Item::PrivateKey];
+    let here = kinds.into_iter().find(|item| algorithm.fits(*item, len));
+    let fitting = here.or_else(|| kinds.into_iter().find(|item| Algorithm::fitting(*item, len).next().is_some()));
+    let [seed, public, private] =
+        [algorithm.seed_len().unwrap_or(0), *algorithm.public_key_len().end(), *algorithm.private_key_len().end()]
+            .map(|right| right.abs_diff(len));
+    fitting.map_or(public < seed.min(private), |item| item == Item::PublicKey)
 }
 
 #[cfg(not(feature = "jwk"))]

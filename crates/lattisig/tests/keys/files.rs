@@ -110,6 +110,7 @@ fn damaged_containers_are_malformed() {
         (with_content(&[&[4, 32], &[1; 32][..]].concat()), "no form or length"),
         (with_content(&expanded_under_the_seed_tag), "no form or length"),
         (null_parameters, "has parameters"),
+        (b"\x30\x07\x02\x01\x03\x30\x00\x30\x00".to_vec(), "PKCS#12"),
     ];
     for (file, cause) in cases {
         assert!(matches!(refusal(&file), Error::MalformedKeyFile(text) if text.contains(cause)), "{cause}");
@@ -176,8 +177,20 @@ fn raw_keys_need_their_algorithm() {
     }
     let wrong = KeyFile::parse_as(Algorithm::ML_DSA_65, pem("Seed").as_bytes()).unwrap_err();
     assert_eq!(wrong, Error::WrongAlgorithm { expected: "ML-DSA-65", actual: "ML-DSA-44" });
-    let short = KeyFile::parse_as(Algorithm::ML_DSA_65, &[1; 1312]).unwrap_err();
-    assert!(short.to_string().starts_with("public key has 1312 bytes; ML-DSA-65 needs 1952"), "{short}");
+}
+
+#[test]
+fn a_raw_key_of_the_wrong_length_is_named_as_what_it_resembles() {
+    for (len, message) in [
+        (1312, "public key has 1312 bytes; ML-DSA-65 needs 1952"),
+        (1953, "public key has 1953 bytes; ML-DSA-65 needs 1952"),
+        (2560, "private key has 2560 bytes; ML-DSA-65 needs 4032"),
+        (4031, "private key has 4031 bytes; ML-DSA-65 needs 4032"),
+        (33, "private key has 33 bytes"),
+    ] {
+        let error = KeyFile::parse_as(Algorithm::ML_DSA_65, &vec![1; len]).unwrap_err();
+        assert!(error.to_string().starts_with(message), "{error}");
+    }
 }
 
 #[test]
@@ -190,7 +203,27 @@ fn a_raw_key_may_start_like_any_container() {
             raw[..start.len()].copy_from_slice(start);
             let file = KeyFile::parse_as(Algorithm::ML_DSA_44, &raw).unwrap();
             assert_eq!((file.encoding(), file.contents()), (Encoding::Raw, contents));
+            if len == 1312 {
+                let under_another_name = KeyFile::parse_as(Algorithm::ML_DSA_65, &raw).unwrap_err();
+                assert!(matches!(under_another_name, Error::Length { .. }), "{under_another_name}");
+            }
         }
+    }
+}
+
+#[cfg(feature = "composite-ed25519")]
+#[test]
+fn a_short_raw_key_may_start_like_json() {
+    let algorithm = "mldsa44-ed25519-sha512".parse().unwrap();
+    let raw = [[b'{'; 32], [0x99; 32]].concat();
+    assert_eq!(KeyFile::parse_as(algorithm, &raw).unwrap().signing_key().unwrap().as_bytes(), raw);
+    assert_eq!(KeyFile::parse_as(algorithm, &pem("Seed").as_bytes()[..64]).unwrap_err(), Error::TruncatedKeyFile);
+}
+
+#[test]
+fn a_seed_is_never_parsed() {
+    for seed in [[b'{'; 32], *b"-----BEGIN PRIVATE KEY-----\nAAAA"] {
+        assert_eq!(refusal(seed), Error::NotAKeyFile(32));
     }
 }
 
