@@ -167,7 +167,7 @@ pub struct Storage {
 #[derive(Args)]
 pub struct Destination {
     /// The file to write
-    #[arg(long = "out", value_name = "FILE")]
+    #[arg(long = "out", value_name = "OUT")]
     pub path: PathBuf,
     /// Replace that file if it exists
     #[arg(long)]

@@ -48,10 +48,6 @@ impl StoredKey {
 pub fn parse(bytes: &[u8], algorithm: Option<Algorithm>) -> Result<KeyFile, Error> {
     match algorithm {
         Some(algorithm) => KeyFile::parse_as(algorithm, bytes),
-        // A seed's bytes must not steer a parser, and no container is as short.
-        None if Algorithm::all().any(|known| known.seed_len() == Some(bytes.len())) => {
-            Err(Error::NotAKeyFile(bytes.len()))
-        }
         None => KeyFile::parse(bytes),
     }
 }
@@ -84,7 +80,12 @@ pub fn write_private(
     output: Output,
 ) -> Result<()> {
     let bytes = match form {
-        Some(form) => key.encode_as(encoding, form),
+        Some(form) => match key.encode_as(encoding, form) {
+            Err(Error::NoSuchFormat { key: name, .. }) if key.encode(encoding).is_ok() => {
+                bail!("a {encoding} file of {name} has no such form; leave --form out")
+            }
+            other => other,
+        },
         // Other programs take the expanded keys of Dilithium and SKCN. And under a mistaken `--alg`, a seed would
         // work, as another key.
         None if encoding == Encoding::Raw && key.algorithm().oid().is_none() => {

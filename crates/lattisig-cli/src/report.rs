@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use lattisig::{Algorithm, Error};
+use lattisig::{Algorithm, Error, Item};
 
 const NOT_VALID: u8 = 1;
 const FAILED: u8 = 2;
@@ -22,7 +22,8 @@ impl Display for NotValid {
 
 /// Text from outside, with nothing left in it that a terminal would obey.
 pub fn escaped(text: impl AsRef<OsStr>) -> String {
-    text.as_ref().to_string_lossy().escape_debug().to_string()
+    // Quotes are harmless, and common in names.
+    text.as_ref().to_string_lossy().escape_debug().to_string().replace("\\'", "'").replace("\\\"", "\"")
 }
 
 pub fn names(algorithms: impl Iterator<Item = Algorithm>) -> String {
@@ -47,14 +48,28 @@ pub fn failure(error: &anyhow::Error) -> ExitCode {
 }
 
 /// The library's messages name the way out, but cannot know our options.
-fn hint(error: &Error) -> Option<&'static str> {
-    Some(match error {
+fn hint(error: &Error) -> Option<String> {
+    let hint = match *error {
+        Error::Length { item: Item::Signature, actual, .. }
+        | Error::CompositeLength { item: Item::Signature, actual, .. }
+            if Algorithm::fitting(Item::Signature, actual).next().is_none() =>
+        {
+            "a signature file is the raw bytes, with no base64, hex or line ending"
+        }
+        // The message names only the plain sets that fit.
+        Error::Length { item, actual, .. } | Error::CompositeLength { item, actual, .. } => {
+            let composites = names(Algorithm::fitting(item, actual).filter(|algorithm| algorithm.is_composite()));
+            return (!composites.is_empty()).then(|| format!("that length fits {composites}"));
+        }
         Error::NotAKeyFile(1..) => "--alg NAME reads a raw key, and `lattisig inspect` says what a file may be",
         Error::WrongAlgorithm { .. } => "give another key, or leave --alg out",
-        Error::CorruptPrivateKey(_) => "check --alg if the key is raw: a set and its AES variant have the same lengths",
+        Error::CorruptPrivateKey(_) | Error::InvalidTraditionalKey(_) => {
+            "restore the key from a backup; if it is raw, first check --alg, since some algorithms share lengths"
+        }
         Error::PasswordNeeded => "with no terminal to ask on, use --password-file FILE",
         Error::NoSeed => "use --form expanded, with --to pem, der or raw",
         Error::NoSuchFormat { .. } => "every key has --to raw, and every key but Dilithium and SKCN has pem and der",
         _ => return None,
-    })
+    };
+    Some(hint.into())
 }

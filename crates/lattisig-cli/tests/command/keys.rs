@@ -66,13 +66,18 @@ fn errors_name_the_file_and_the_cause() {
         (KEY.repeat(2).into(), "the file holds several private keys"),
         (KEY[..80].into(), "the key file is truncated"),
         (vec![], "the key file is empty"),
-        (br#"{"kty":"AKP","alg":"\u001b[2J"}"#.into(), "the key is for an unknown algorithm"),
+        (br#"{"kty":"AKP","alg":"\u001b[2J"}"#.into(), "the key file is malformed: its \"alg\" is not exactly"),
     ] {
         folder.write("bad", key);
         folder.fails(2, "sign --key bad --out new message", &format!("lattisig: bad: {cause}"));
     }
     folder.fails(2, "verify --alg ml-dsa-87 --key pub --sig sig message", "for ML-DSA-65, not ML-DSA-87");
     folder.fails(2, "convert --key pub --to pem --form both --out new", "only a public key");
+    folder.fails(2, "convert --key key --to raw --form both --out new", "leave --form out");
+    let mut damaged = folder.ok("convert --key key --to der --form expanded --out -");
+    *damaged.last_mut().unwrap() ^= 1;
+    folder.write("bad", damaged);
+    folder.fails(2, "sign --key bad --out new message", "restore the key from a backup");
     folder.ok("convert --key key --to pem --form expanded --out expanded");
     folder.fails(2, "convert --key expanded --to jwk --out new", "--form expanded");
 }

@@ -39,6 +39,8 @@ fn composites_sign_and_verify_and_need_both_halves() {
             folder.write("bad", damaged);
             folder.fails(1, "verify --key pub --context boot --sig bad message", "not valid");
         }
+        folder.write("plain", KEY);
+        folder.fails(1, "verify --key plain --sig sig message", &name.parse::<Algorithm>().unwrap().to_string());
         folder.write("bad", &signature[..3309]);
         folder.fails(1, "verify --key pub --context boot --sig bad message", "that length fits ML-DSA-65");
     }
@@ -88,6 +90,7 @@ fn every_bad_signature_exits_with_1() {
     for (signature, cause) in [
         (vec![], "signature has 0 bytes; ML-DSA-65 needs 3309"),
         ([folder.read("sig"), b"\n".into()].concat(), "signature has 3310 bytes"),
+        (vec![b'A'; 4412], "no base64"),
         (vec![0; 4627], "that length fits ML-DSA-87"),
         (vec![0xff; 3309], "signature is malformed"),
         (vec![0; KeyFile::MAX_LEN + 1], "more than 1 MiB"),

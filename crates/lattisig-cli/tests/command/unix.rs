@@ -74,7 +74,7 @@ fn a_full_disk_leaves_everything_as_it_was() {
 #[test]
 fn file_names_are_printed_escaped() {
     let folder = Folder::new();
-    let (name, shown) = ("é\x1b[2J\n\u{202e}", r"é\u{1b}[2J\n\u{202e}");
+    let (name, shown) = ("é's\x1b[2J\n\u{202e}", r"é's\u{1b}[2J\n\u{202e}");
     folder.fails(2, &format!("inspect {name}"), shown);
     folder.fails(2, &format!("keygen --out {name}/key"), shown);
     folder.write(name, folder.read("message"));
