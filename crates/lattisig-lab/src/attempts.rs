@@ -42,6 +42,8 @@ struct Row {
     fail_r0: Comparison,
     fail_ct0: Interval,
     fail_hints: Interval,
+    /// Of all rejections, the percentage that each test makes, in the order above.
+    shares: [Comparison; 4],
     /// The percentage of signatures in each class.
     distribution: Vec<(&'static str, Comparison)>,
 }
@@ -92,6 +94,13 @@ impl Row {
             Interval::ratio(batches.iter().map(|batch| (batch.failed(&order[test..=test]), reached(batch)))).percent()
         });
         let expected = formula::attempts(set);
+        let z_passes = formula::z_passes(set);
+        let expected_rejections = [1.0 - z_passes, z_passes * (1.0 - formula::r0_passes(set)), 0.0, 0.0];
+        let shares = std::array::from_fn(|test| {
+            let counts = batches.iter().map(|batch| (batch.failed(&order[test..=test]), batch.failed(&order)));
+            let formula = 100.0 * expected_rejections[test] / (1.0 - 1.0 / expected);
+            Comparison { measured: Interval::ratio(counts).percent(), formula }
+        });
         let late_passes = (1.0 - fail_ct0.value / 100.0) * (1.0 - fail_hints.value / 100.0);
         let at_least = |attempts: usize| (1.0 - 1.0 / expected).powf(attempts as f64 - 1.0);
         let class = |i: usize| {
@@ -105,10 +114,11 @@ impl Row {
             attempts: Comparison { measured: per_signature(&|batch| batch.attempts().sum()), formula: expected },
             attempts_with_late_tests: expected / late_passes,
             most_attempts: batches.iter().flat_map(Batch::attempts).max().unwrap_or(0),
-            fail_z: Comparison { measured: z, formula: 100.0 * (1.0 - formula::z_passes(set)) },
+            fail_z: Comparison { measured: z, formula: 100.0 * (1.0 - z_passes) },
             fail_r0: Comparison { measured: r0, formula: 100.0 * (1.0 - formula::r0_passes(set)) },
             fail_ct0,
             fail_hints,
+            shares,
             distribution: (0..CLASSES.len()).map(class).collect(),
         }
     }
@@ -137,6 +147,13 @@ impl fmt::Display for Report {
             ]
         });
         table::write(f, &["set", "formula", "with late tests", "measured", "z", "r0", "c·t0", "hints"], rows)?;
+
+        writeln!(f, "Percentage of rejections by the first test that failed.\n")?;
+        let rows = self
+            .0
+            .iter()
+            .map(|row| [row.set.into()].into_iter().chain(row.shares.iter().map(Comparison::to_string)).collect());
+        table::write(f, &["set", "z", "r0", "c·t0", "hints"], rows)?;
 
         writeln!(f, "Percentage of signatures by number of attempts.\n")?;
         let rows = self.0.iter().map(|row| {

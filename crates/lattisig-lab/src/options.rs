@@ -24,8 +24,11 @@ impl Seed {
     }
 }
 
+/// Ignores case, `-` and `_`, as the `lattisig` command does.
 pub fn parse_set(name: &str) -> Result<Set, String> {
-    Set::named(name).ok_or_else(|| format!("the sets are {}", SETS.map(|set| set.name).join(", ")))
+    let letters = |name: &str| name.replace(['-', '_'], "").to_ascii_lowercase();
+    let found = SETS.into_iter().find(|set| letters(set.name) == letters(name));
+    found.ok_or_else(|| format!("the sets are {}", SETS.map(|set| set.name).join(", ")))
 }
 
 /// A whole number from `MIN` to `MAX`, which may be written as `2e6`.

@@ -1,6 +1,7 @@
 //! `plot`: the figures of `docs/research.md`, from the JSON of `sampling` and `leakage`.
 
 use crate::mask::Mask;
+use crate::statistics::{Interval, Spread};
 use crate::{leakage, timing};
 use anyhow::{Context, Result, ensure};
 use plotters::coord::types::RangedCoordf64;
@@ -42,6 +43,7 @@ type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<LogCoord<f64>,
 pub fn run(args: &Args) -> Result<Report> {
     let sampling: timing::Report = load(&args.sampling, "sampling")?;
     let leakage: leakage::Report = load(&args.leakage, "leakage")?;
+    ensure!(leakage.is_well_formed(), "the counts in {} do not fit together", args.leakage.display());
     ensure!(sampling.set == leakage.set, "one file is of {} and the other of {}", sampling.set, leakage.set);
     let paths = ["research-recovery.svg", "research-tradeoff.svg"].map(|name| args.out.join(name));
     for (path, svg) in paths.iter().zip([recovery(&leakage)?, tradeoff(&sampling, &leakage)?]) {
@@ -140,20 +142,23 @@ fn recovery(report: &leakage::Report) -> Result<String> {
 /// Signatures to detection and to recovery for one mask, against the time that it saves.
 struct Span {
     mask: Mask,
-    saved: f64,
+    saved: Interval,
     detected: Point,
     recovered: Point,
 }
 
 struct Point {
     signatures: f64,
+    /// Over the keys, where all of them got there.
+    range: Option<[f64; 2]>,
     measured: bool,
 }
 
 impl Point {
-    fn new(measured: Option<u64>, predicted: Option<f64>) -> Option<Self> {
-        let signatures = measured.map(|n| n as f64).or(predicted)?;
-        Some(Self { signatures, measured: measured.is_some() })
+    fn new(measured: Spread<Option<u64>>, predicted: Option<f64>) -> Option<Self> {
+        let signatures = measured.median.map(|n| n as f64).or(predicted)?;
+        let range = measured.low.zip(measured.high).map(|(low, high)| [low as f64, high as f64]);
+        Some(Self { signatures, range, measured: measured.median.is_some() })
     }
 }
 
@@ -161,21 +166,29 @@ fn tradeoff(sampling: &timing::Report, leakage: &leakage::Report) -> Result<Stri
     let span = |row: &leakage::Row| {
         Some(Span {
             mask: row.mask,
-            saved: sampling.rows.iter().find(|timed| timed.mask == row.mask)?.percent_saved[0].value,
-            detected: Point::new(row.detected.median, row.predicted_detection)?,
-            recovered: Point::new(row.recovered.median, row.predicted_recovery)?,
+            saved: sampling.rows.iter().find(|timed| timed.mask == row.mask)?.percent_saved[0],
+            detected: Point::new(row.detected, row.predicted_detection)?,
+            recovered: Point::new(row.recovered, row.predicted_recovery)?,
         })
     };
     let spans: Vec<Span> = leakage.rows.iter().filter_map(span).collect();
     ensure!(!spans.is_empty(), "the two files have no thinned mask in common");
     let right = spans.iter().map(|span| span.recovered.signatures).fold(1e4, f64::max) * 10.0;
-    let top = spans.iter().map(|span| span.saved).fold(0.0, f64::max) + 5.0;
+    let top = spans.iter().map(|span| span.saved.value).fold(0.0, f64::max) + 5.0;
+    ensure!(right.is_finite() && top <= 105.0, "a count of signatures or a saving is out of range");
     let title = format!("{}: speed gained against signatures needed to leak", leakage.set);
     figure(&title, 1e3..right, ("signing time saved by the mask alone", top), SeriesLabelPosition::LowerLeft, |chart| {
         let style =
             |span: &Span, point: &Point| ShapeStyle { filled: point.measured, ..colour(span.mask).stroke_width(2) };
         for span in &spans {
-            let ends = [&span.detected, &span.recovered].map(|point| (point.signatures, span.saved));
+            let Interval { value: saved, margin } = span.saved;
+            let ends = [&span.detected, &span.recovered].map(|point| (point.signatures, saved));
+            for point in [&span.detected, &span.recovered] {
+                let upright = [saved - margin, saved + margin].map(|saved| (point.signatures, saved));
+                let level = point.range.map(|range| range.map(|signatures| (signatures, saved)));
+                let bars = [upright].into_iter().chain(level);
+                chart.draw_series(bars.map(|bar| PathElement::new(bar, colour(span.mask).stroke_width(2))))?;
+            }
             chart.draw_series(LineSeries::new(ends, colour(span.mask).mix(0.4)))?;
             // The two kinds of mask save alike, so their names go at opposite ends.
             let (end, side, gap) = match span.mask {
@@ -188,15 +201,17 @@ fn tradeoff(sampling: &timing::Report, leakage: &leakage::Report) -> Result<Stri
         let square = |at, style| EmptyElement::at(at) + Rectangle::new([(-5, -5), (5, 5)], style);
         chart
             .draw_series(
-                spans
-                    .iter()
-                    .map(|span| Circle::new((span.detected.signatures, span.saved), 5, style(span, &span.detected))),
+                spans.iter().map(|span| {
+                    Circle::new((span.detected.signatures, span.saved.value), 5, style(span, &span.detected))
+                }),
             )?
             .label("dependence detected")
             .legend(|(x, y)| Circle::new((x + 10, y), 5, BLACK.filled()));
         chart
             .draw_series(
-                spans.iter().map(|span| square((span.recovered.signatures, span.saved), style(span, &span.recovered))),
+                spans
+                    .iter()
+                    .map(|span| square((span.recovered.signatures, span.saved.value), style(span, &span.recovered))),
             )?
             .label("key recovered (hollow: predicted, by sums alone)")
             .legend(|(x, y)| Rectangle::new([(x + 5, y - 5), (x + 15, y + 5)], BLACK.filled()));

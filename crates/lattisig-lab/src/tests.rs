@@ -62,6 +62,40 @@ fn estimates_match_the_skcn_paper() {
 }
 
 #[test]
+fn names_and_sizes_are_those_of_the_library() {
+    let sets: Vec<_> = lattisig::Algorithm::all().filter(|algorithm| !algorithm.is_composite()).collect();
+    assert_eq!(sets.len(), json("estimate").as_array().unwrap().len());
+    for set in sets {
+        let name = set.name();
+        for spelling in [name.into(), name.to_lowercase().replace('-', ""), name.replace('-', "_")] {
+            assert_eq!(spelling.parse(), Ok(set));
+            let estimate = json(&format!("estimate {spelling}"));
+            assert_eq!(estimate["set"], name);
+            assert_eq!(estimate["public_key_bytes"], *set.public_key_len().end());
+            assert_eq!(estimate["signature_bytes"], *set.signature_len().end());
+        }
+    }
+}
+
+#[test]
+fn the_table_of_schemes_has_the_estimates() {
+    let page = include_str!("../../../docs/schemes.md").replace("**", "");
+    let table = page.lines().skip_while(|line| !line.starts_with("| type |")).take_while(|line| line.starts_with('|'));
+    let rows: Vec<Vec<&str>> = table.skip(2).map(|row| row.split('|').map(str::trim).collect()).collect();
+    assert_eq!(rows.len(), lattisig_reference::SETS.iter().filter(|set| !set.aes).count());
+    for row in rows {
+        let estimate = json(&format!("estimate {}", row[2]));
+        let sizes = ["public_key_bytes", "private_key_bytes", "signature_bytes"].map(|size| estimate[size].to_string());
+        assert_eq!(row[3..6], sizes, "{}", row[2]);
+        let [classical, quantum] = ["classical_bits", "quantum_bits"].map(|bits| {
+            let costs = ["lwe_primal", "lwe_dual", "sis"].map(|attack| number(&estimate[attack][bits]));
+            costs.into_iter().fold(f64::INFINITY, f64::min)
+        });
+        assert_eq!(row[6], format!("{classical:.1} / {quantum:.1}"), "{}", row[2]);
+    }
+}
+
+#[test]
 fn flags_describe_a_set_as_its_name_does() {
     let mut custom =
         json("estimate Dilithium3-R3 --k 4 --l 4 --eta 2 --tau 39 --gamma1 131072 --gamma2 95232 --omega 80");
@@ -99,20 +133,22 @@ fn attempts_follow_the_formula() {
     let report = json("attempts ML-DSA-44 Dilithium1-AES-R2 SKCN --signatures 600");
     for row in [0, 1, 2].map(|i| &report[i]) {
         let classes = [0, 1, 2, 3, 4].map(|i| &row["distribution"][i][1]);
-        for figure in [&row["attempts"], &row["fail_z"], &row["fail_r0"]].into_iter().chain(classes) {
+        let (z, r0) = (&row["shares"][0], &row["shares"][1]);
+        for figure in [&row["attempts"], &row["fail_z"], &row["fail_r0"], z, r0].into_iter().chain(classes) {
             assert_holds(&figure["measured"], &figure["formula"]);
         }
     }
 }
 
 #[test]
-fn early_evaluation_changes_no_attempt() {
+fn early_evaluation_changes_no_signature() {
+    // The command fails if the two ways differ in a byte.
     let timed = json("early-eval Dilithium1-R2 --signatures 600 --baseline pseudocode");
     assert_holds(&timed["rows"][0]["attempts"], &timed["rows"][0]["attempts_by_formula"]);
 }
 
 #[test]
-fn thinning_saves_the_attempts_that_it_should() {
+fn the_formula_gives_the_attempts_that_thinning_should_save() {
     let formula = json("leakage --p 1,0.5,0.25,0 --keys 1 --limit 1000");
     for (i, attempts) in [6.6, 5.1, 4.5, 3.9].into_iter().enumerate() {
         assert_near(&formula["rows"][i]["percent_attempts_saved"], 100.0 * (1.0 - attempts / 6.6), 0.7);
@@ -169,11 +205,15 @@ fn a_sweep_is_measured_and_plotted() {
         std::fs::write(folder.join(name), report.to_string()).unwrap();
         folder.join(name)
     });
-    let arguments = ["lab".into(), "plot".into(), first, second, "--out".into(), folder.clone()];
-    let written = Cli::parse_from(arguments).run().unwrap();
+    let arguments = ["lab".into(), "plot".into(), first, second.clone(), "--out".into(), folder.clone()];
+    let written = Cli::parse_from(&arguments).run().unwrap();
     assert_eq!(written.lines().count(), 2);
     for path in written.lines() {
         assert!(std::fs::read_to_string(path).unwrap().contains("σ = 100"), "{path}");
     }
+
+    let damaged = std::fs::read_to_string(&second).unwrap().replace("[1000,", "[0,");
+    std::fs::write(second, damaged).unwrap();
+    assert!(Cli::parse_from(&arguments).run().unwrap_err().to_string().contains("do not fit together"));
     std::fs::remove_dir_all(folder).unwrap();
 }

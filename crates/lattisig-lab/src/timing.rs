@@ -107,6 +107,7 @@ fn batch(set: &Set, masks: &[Mask], evaluations: [Evaluation; 2], generator: &mu
         let message = generator.random();
         // Most masks agree on most messages, and one verdict serves for equal bytes.
         let mut verified = Vec::new();
+        let mut first_way = vec![None; masks.len()];
         variants.shuffle(generator);
         for &(m, e) in &variants {
             let start = Instant::now();
@@ -114,6 +115,8 @@ fn batch(set: &Set, masks: &[Mask], evaluations: [Evaluation; 2], generator: &mu
             let bytes = set.encode_signature(&signed.signature);
             totals[m].microseconds[e] += start.elapsed().as_secs_f64() * 1e6;
             totals[m].attempts += signed.attempts() as f64 / evaluations.len() as f64;
+            let same = *first_way[m].get_or_insert_with(|| bytes.clone()) == bytes;
+            ensure!(same, "early evaluation changed a signature with {}", masks[m]);
             if !verified.contains(&bytes) {
                 ensure!(set.verify(&signer.pk, &message, &bytes), "a signature with {} was refused", masks[m]);
                 verified.push(bytes);

@@ -112,6 +112,16 @@ pub fn run(args: &Args) -> Report {
 }
 
 impl Report {
+    /// Whether a report read from a file has the shape that `run` gives it.
+    pub fn is_well_formed(&self) -> bool {
+        let fits =
+            |right: &Spread<usize>| [right.low, right.median, right.high].iter().all(|&n| n <= self.coefficients);
+        self.coefficients > 0
+            && self.checkpoints.first() == Some(&FIRST_CHECKPOINT)
+            && self.checkpoints.is_sorted_by(|a, b| a < b)
+            && self.rows.iter().all(|row| row.right.len() == self.checkpoints.len() && row.right.iter().all(fits))
+    }
+
     pub fn percent(&self, right: usize) -> f64 {
         100.0 * right as f64 / self.coefficients as f64
     }
@@ -120,20 +130,24 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let kind = if self.real { "real" } else { "simulated" };
-        let confidence = 100.0 * (1.0 - 0.5f64.powi(self.keys as i32 - 1));
-        writeln!(
-            f,
-            "{}, {kind} signatures, keys: {}. Each figure is the median key, then the range,",
-            self.set, self.keys
-        )?;
-        writeln!(f, "which holds the true median with {confidence:.1}% confidence.\n")?;
+        writeln!(f, "{}, {kind} signatures, keys: {}.", self.set, self.keys)?;
+        if self.keys > 1 {
+            let confidence = 100.0 * (1.0 - 0.5f64.powi(self.keys as i32 - 1));
+            write!(f, "Each figure is the median key, then the range, ")?;
+            writeln!(f, "which holds the true median with {confidence:.1}% confidence.")?;
+        }
+        writeln!(f)?;
+        let with_range = |[low, median, high]: [String; 3]| match self.keys {
+            1 => median,
+            _ => format!("{median} ({low} to {high})"),
+        };
 
         let last = self.checkpoints.len() - 1;
         let count =
             |count: Option<u64>| count.map_or(format!("> {:e}", self.checkpoints[last]), |n| format!("{n:.1e}"));
         let counts = |spread: Spread<Option<u64>>| match spread.low {
             None => count(None),
-            low => format!("{} ({} to {})", count(spread.median), count(low), count(spread.high)),
+            low => with_range([low, spread.median, spread.high].map(count)),
         };
         let predicted = |count: Option<f64>| count.map_or("never".into(), |n| format!("{n:.1e}"));
         let rows = self.rows.iter().map(|row| {
@@ -159,8 +173,7 @@ impl fmt::Display for Report {
         let rows = self.rows.iter().map(|row| {
             let cells = shown.iter().map(|&i| {
                 let Spread { low, median, high } = row.right[i];
-                let [low, median, high] = [low, median, high].map(|right| self.percent(right));
-                format!("{median:.1} ({low:.1} to {high:.1})")
+                with_range([low, median, high].map(|right| format!("{:.1}", self.percent(right))))
             });
             [row.mask.to_string()].into_iter().chain(cells).collect()
         });
