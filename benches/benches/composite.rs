@@ -2,7 +2,8 @@
 //!
 //! The halves are called directly, on a message representative that is already made, so hashing the
 //! message counts against the composite. Signing is deterministic, so both sides make the same attempts.
-//! The three calls take turns, and each figure is the mean over the messages of the median over the rounds.
+//! The three calls take turns, and each figure is a median over the rounds. The excess is taken within
+//! each round, so that a drift in the machine's speed cancels.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -13,7 +14,7 @@ use lattisig::{Message, MlDsa, MlDsa44, MlDsa65, Randomness, SigningKey};
 use sha2::{Digest, Sha256, Sha512};
 
 const MESSAGES: usize = 32;
-const ROUNDS: usize = 31;
+const ROUNDS: usize = 21;
 
 fn main() {
     println!("| composite | operation | ML-DSA, µs | traditional, µs | composite, µs | over the sum |");
@@ -103,21 +104,31 @@ where
     );
 }
 
-/// Times the two halves and the composite. Each takes the number of a message, and must succeed.
-fn row<C: Composite>(operation: &str, calls: [&dyn Fn(usize) -> bool; 3]) {
-    let mut times = [[[0.0; ROUNDS]; MESSAGES]; 3];
-    for round in 0..ROUNDS {
+/// Takes the number of a message, and must succeed.
+type Call<'a> = &'a dyn Fn(usize) -> bool;
+
+/// Times the two halves and the composite.
+fn row<C: Composite>(operation: &str, calls: [Call<'_>; 3]) {
+    let rounds = [(); ROUNDS].map(|()| {
         // Back to back, the second call on a message would find its branches already predicted.
-        for (call, times) in calls.iter().zip(&mut times) {
-            for (message, times) in times.iter_mut().enumerate() {
-                let start = Instant::now();
-                assert!(call(message));
-                times[round] = start.elapsed().as_secs_f64() * 1e6;
-            }
-        }
-    }
-    let median = |mut rounds: [f64; ROUNDS]| *rounds.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1;
-    let [ml_dsa, traditional, whole] = times.map(|messages| messages.map(median).iter().sum::<f64>() / MESSAGES as f64);
-    let over = 100.0 * (whole / (ml_dsa + traditional) - 1.0);
+        let [ml_dsa, traditional, whole] = calls.map(|call| {
+            let start = Instant::now();
+            assert!((0..MESSAGES).all(|message| deeper(message, call, message)));
+            start.elapsed().as_secs_f64() * 1e6 / MESSAGES as f64
+        });
+        [ml_dsa, traditional, whole, 100.0 * (whole / (ml_dsa + traditional) - 1.0)]
+    });
+    let [ml_dsa, traditional, whole, over] = [0, 1, 2, 3]
+        .map(|column| *rounds.map(|round| round[column]).select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1);
     println!("| {} | {operation} | {ml_dsa:.1} | {traditional:.1} | {whole:.1} | {over:+.1}% |", C::NAME);
+}
+
+/// The time of an Ed25519 verification moves with the place of its stack, by more than what is measured
+/// here. So each message is handled at its own depth, and together they span a page.
+#[inline(never)]
+fn deeper(frames: usize, call: Call<'_>, message: usize) -> bool {
+    let padding = [0_u8; 4096 / MESSAGES];
+    let succeeded = if frames == 0 { call(message) } else { deeper(frames - 1, call, message) };
+    black_box(&padding);
+    succeeded
 }
