@@ -19,30 +19,36 @@ const ROUNDS: usize = 21;
 fn main() {
     println!("| composite | operation | ML-DSA, µs | traditional, µs | composite, µs | over the sum |");
     println!("|---|---|--:|--:|--:|--:|");
-    compare::<MlDsa44Ed25519, MlDsa44, Sha512, _, _, _>(ed25519);
-    compare::<MlDsa44P256, MlDsa44, Sha256, _, _, _>(p256);
-    compare::<MlDsa65Ed25519, MlDsa65, Sha512, _, _, _>(ed25519);
-    compare::<MlDsa65P256, MlDsa65, Sha512, _, _, _>(p256);
+    compare::<MlDsa44Ed25519, MlDsa44, Sha512, _, _>(ed25519);
+    compare::<MlDsa44P256, MlDsa44, Sha256, _, _>(p256);
+    compare::<MlDsa65Ed25519, MlDsa65, Sha512, _, _>(ed25519);
+    compare::<MlDsa65P256, MlDsa65, Sha512, _, _>(p256);
 }
 
 /// The signer and the verifier of a traditional private key. Signatures are in the draft's encoding.
-type Half<S, V> = (S, V);
+struct Half<S, V>(S, V);
 
-fn ed25519(private: &[u8]) -> Half<impl Fn(&[u8]) -> Vec<u8> + use<>, impl Fn(&[u8], &[u8]) -> bool + use<>> {
+trait Sign: Fn(&[u8]) -> Vec<u8> {}
+impl<F: Fn(&[u8]) -> Vec<u8>> Sign for F {}
+
+trait Verify: Fn(&[u8], &[u8]) -> bool {}
+impl<F: Fn(&[u8], &[u8]) -> bool> Verify for F {}
+
+fn ed25519(private: &[u8]) -> Half<impl Sign + use<>, impl Verify + use<>> {
     let key = ed25519_dalek::SigningKey::try_from(private).unwrap();
     let public = key.verifying_key();
-    (
+    Half(
         move |message: &[u8]| key.sign(message).to_bytes().into(),
         move |message: &[u8], signature: &[u8]| public.verify_strict(message, &signature.try_into().unwrap()).is_ok(),
     )
 }
 
-fn p256(private: &[u8]) -> Half<impl Fn(&[u8]) -> Vec<u8> + use<>, impl Fn(&[u8], &[u8]) -> bool + use<>> {
+fn p256(private: &[u8]) -> Half<impl Sign + use<>, impl Verify + use<>> {
     use p256::ecdsa::{DerSignature, SigningKey};
 
     let key = SigningKey::from(p256::SecretKey::from_sec1_der(private).unwrap());
     let public = *key.verifying_key();
-    (
+    Half(
         move |message: &[u8]| Signer::<DerSignature>::sign(&key, message).as_bytes().into(),
         move |message: &[u8], signature: &[u8]| {
             public.verify(message, &DerSignature::from_bytes(signature).unwrap()).is_ok()
@@ -50,15 +56,10 @@ fn p256(private: &[u8]) -> Half<impl Fn(&[u8]) -> Vec<u8> + use<>, impl Fn(&[u8]
     )
 }
 
-fn compare<C: Composite, P: MlDsa, D: Digest, L, S, V>(load: L)
-where
-    L: Fn(&[u8]) -> Half<S, V>,
-    S: Fn(&[u8]) -> Vec<u8>,
-    V: Fn(&[u8], &[u8]) -> bool,
-{
+fn compare<C: Composite, P: MlDsa, D: Digest, S: Sign, V: Verify>(load: fn(&[u8]) -> Half<S, V>) {
     let key = composite::SigningKey::<C>::generate().unwrap();
     let (seed, traditional) = key.as_bytes().split_at(P::SEED_LEN);
-    let (ml_dsa, (sign, verify)) = (SigningKey::<P>::from_seed(seed).unwrap(), load(traditional));
+    let (ml_dsa, Half(sign, verify)) = (SigningKey::<P>::from_seed(seed).unwrap(), load(traditional));
     let (signer, ml_dsa_signer) = (key.prepare(), ml_dsa.prepare());
     let (verifier, ml_dsa_verifier) = (key.verifying_key().prepare(), ml_dsa.verifying_key().prepare());
 

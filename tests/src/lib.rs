@@ -3,6 +3,8 @@
 
 mod boundary;
 mod forger;
+#[cfg(doctest)]
+mod manual;
 mod path;
 mod routes;
 

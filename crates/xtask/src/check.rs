@@ -7,11 +7,13 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use xshell::{Shell, cmd};
 
+use crate::firmware::qemu::{CORTEX_M4, RISCV32};
 use crate::workspace::{Package, Workspace};
 use crate::{race, toolchain};
 
-const OTHER_WORKSPACES: [&str; 4] =
-    [race::MANIFEST, "crates/firmware/Cargo.toml", "crates/lattisig-evidence/Cargo.toml", "fuzz/Cargo.toml"];
+const FIRMWARE: &str = "crates/firmware/Cargo.toml";
+const EVIDENCE: &str = "crates/lattisig-evidence/Cargo.toml";
+const FUZZ: &str = "fuzz/Cargo.toml";
 const LIBRARIES: [&str; 2] = ["lattisig-core", "lattisig"];
 /// A microcontroller, and an x86-64 kernel, which has no vector registers.
 const BARE_TARGETS: [&str; 2] = ["thumbv7em-none-eabihf", "x86_64-unknown-none"];
@@ -30,7 +32,7 @@ pub struct Args {
 enum Step {
     /// rustfmt, in every workspace
     Fmt,
-    /// Clippy on all targets, with warnings denied
+    /// Clippy on all targets of every workspace, with warnings denied
     Clippy,
     /// rustdoc, with warnings denied
     Docs,
@@ -48,7 +50,7 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     for step in if args.steps.is_empty() { Step::value_variants() } else { &args.steps } {
         match step {
             Step::Fmt => fmt(sh)?,
-            Step::Clippy => cmd!(sh, "cargo clippy --workspace --all-targets --all-features -- -D warnings").run()?,
+            Step::Clippy => clippy(sh)?,
             Step::Docs => {
                 cmd!(sh, "cargo doc --workspace --no-deps --all-features").env("RUSTDOCFLAGS", "-D warnings").run()?;
             }
@@ -61,9 +63,30 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
 }
 
 fn fmt(sh: &Shell) -> Result<()> {
-    cmd!(sh, "cargo fmt --all --check").run()?;
-    for manifest in OTHER_WORKSPACES.into_iter().filter(|manifest| sh.path_exists(manifest)) {
-        cmd!(sh, "cargo fmt --check --manifest-path {manifest}").run()?;
+    for manifest in ["Cargo.toml", race::MANIFEST, FIRMWARE, EVIDENCE, FUZZ] {
+        cmd!(sh, "cargo fmt --all --check --manifest-path {manifest}").run()?;
+    }
+    Ok(())
+}
+
+fn clippy(sh: &Shell) -> Result<()> {
+    let deny = ["--", "-D", "warnings"];
+    // In one folder, the workspaces share the builds of their dependencies.
+    for manifest in ["Cargo.toml", race::MANIFEST, EVIDENCE, FUZZ] {
+        let clippy = cmd!(sh, "cargo clippy --manifest-path {manifest} --target-dir target --all-targets");
+        clippy.arg("--all-features").args(deny).run()?;
+    }
+    let known_answers = ["--package=known-answers", "--profile=known-answers"];
+    cmd!(sh, "cargo clippy --manifest-path {EVIDENCE} --target-dir target {known_answers...} {deny...}").run()?;
+    for board in [CORTEX_M4, RISCV32] {
+        for (manifest, packages) in [(FIRMWARE, &[][..]), (EVIDENCE, &["--lib", "--bin=replay"])] {
+            let clippy = toolchain::cargo_for(sh, "clippy", board.target)?;
+            clippy
+                .args(["--manifest-path", manifest, "--target-dir", "target/boards"])
+                .args(packages)
+                .args(deny)
+                .run()?;
+        }
     }
     Ok(())
 }
