@@ -34,7 +34,7 @@ impl Ntt {
         (a - i64::from((a as i32).wrapping_mul(self.q_inverse)) * self.q) >> 32
     }
 
-    /// Takes |a[i]| < q and leaves |a[i]| < 6q.
+    /// Takes ‖a‖∞ < q and leaves ‖a‖∞ < 6q.
     pub fn forward(&self, a: &Poly) -> Poly {
         let mut a = *a;
         for layer in 0..8 {

@@ -71,21 +71,22 @@ fn fmt(sh: &Shell) -> Result<()> {
 
 fn clippy(sh: &Shell) -> Result<()> {
     let deny = ["--", "-D", "warnings"];
+    let everything = ["--all-targets", "--all-features"];
     // In one folder, the workspaces share the builds of their dependencies.
-    for manifest in ["Cargo.toml", race::MANIFEST, EVIDENCE, FUZZ] {
-        let clippy = cmd!(sh, "cargo clippy --manifest-path {manifest} --target-dir target --all-targets");
-        clippy.arg("--all-features").args(deny).run()?;
+    for manifest in ["Cargo.toml", race::MANIFEST, FUZZ] {
+        cmd!(sh, "cargo clippy --manifest-path {manifest} --target-dir target {everything...} {deny...}").run()?;
     }
-    let known_answers = ["--package=known-answers", "--profile=known-answers"];
-    cmd!(sh, "cargo clippy --manifest-path {EVIDENCE} --target-dir target {known_answers...} {deny...}").run()?;
-    for board in [CORTEX_M4, RISCV32] {
-        for (manifest, packages) in [(FIRMWARE, &[][..]), (EVIDENCE, &["--lib", "--bin=replay"])] {
+
+    let _instrumented = sh.push_env("RUSTFLAGS", "--cfg lattisig_evidence");
+    let _folder = sh.push_env("CARGO_TARGET_DIR", toolchain::root().join("target/lint"));
+    for parts in [everything, ["--package=known-answers", "--profile=known-answers"]] {
+        cmd!(sh, "cargo clippy --manifest-path {EVIDENCE} {parts...} {deny...}").run()?;
+    }
+    // The bootloader is for Cortex-M only.
+    for (board, images) in [(CORTEX_M4, "--bins"), (RISCV32, "--bin=measure")] {
+        for (manifest, program) in [(FIRMWARE, images), (EVIDENCE, "--bin=replay")] {
             let clippy = toolchain::cargo_for(sh, "clippy", board.target)?;
-            clippy
-                .args(["--manifest-path", manifest, "--target-dir", "target/boards"])
-                .args(packages)
-                .args(deny)
-                .run()?;
+            clippy.args(["--manifest-path", manifest, "--lib", program]).args(deny).run()?;
         }
     }
     Ok(())
