@@ -17,6 +17,8 @@ const FUZZ: &str = "fuzz/Cargo.toml";
 const LIBRARIES: [&str; 2] = ["lattisig-core", "lattisig"];
 /// A microcontroller, and an x86-64 kernel, which has no vector registers.
 const BARE_TARGETS: [&str; 2] = ["thumbv7em-none-eabihf", "x86_64-unknown-none"];
+/// Without these, the vector code of the composites' dependencies does not compile for that kernel.
+const SCALAR_DEPENDENCIES: &str = r#"--config=target.x86_64-unknown-none.rustflags=['--cfg=sha2_backend="soft"', '--cfg=curve25519_dalek_backend="serial"']"#;
 /// The features that need a heap or an operating system.
 const HOSTED_FEATURES: [&str; 3] = ["alloc", "getrandom", "std"];
 /// Names the prefix of the oldest supported toolchain, for machines where rustup lacks it.
@@ -107,8 +109,7 @@ fn no_std(sh: &Shell, library: &Package) -> Result<()> {
         // A build, not a check: vector code on a soft-float target fails only in code generation.
         toolchain::cargo_for(sh, "build", target)?
             .args(["--package", &library.name, "--no-default-features", "--features", &bare])
-            // Through this, rustup would lend its own compiler to another toolchain of the same version.
-            .env_remove("LD_LIBRARY_PATH")
+            .arg(SCALAR_DEPENDENCIES)
             .run()?;
     }
     Ok(())

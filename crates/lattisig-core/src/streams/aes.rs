@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use aes::cipher::consts::U32;
 use aes::cipher::{BlockCipherEncrypt, InnerIvInit, KeyInit, StreamCipher};
 use aes::{Aes256Enc, Block};
 use ctr::{Ctr32BE, CtrCore};
@@ -16,10 +17,11 @@ const KEYED: &str = "every seed has at least 32 bytes";
 pub enum Aes {}
 
 /// The key is the first 32 bytes of the seed. The schedule wipes itself on drop; this function has
-/// its own frame so that its temporary copies fall within a [`StackWipe`].
+/// its own frame so that its temporary copies fall within a [`StackWipe`]. Being generic, it is compiled
+/// only if an AES set is used: the `aes` crate's vector code does not build on soft-float x86 targets.
 #[inline(never)]
-fn schedule(cipher: &mut Option<Aes256Enc>, seed: &[u8]) {
-    *cipher = seed.first_chunk::<32>().map(|key| Aes256Enc::new(key.into()));
+fn schedule<C: KeyInit<KeySize = U32>>(cipher: &mut Option<C>, seed: &[u8]) {
+    *cipher = seed.first_chunk::<32>().map(|key| C::new(key.into()));
 }
 
 /// Block `index` of a stream is the encryption of this: a little-endian nonce, a big-endian counter.

@@ -98,29 +98,40 @@ static COMPACT: [[u8; 8]; 256] = {
 #[target_feature(enable = "avx2,popcnt")]
 pub fn accept(rule: &Candidates, bytes: &[u8], out: &mut [i32]) -> Progress {
     let gather = Gather::new(rule.stride, rule.bits, rule.odd_skip);
-    let (stride, limit) = (rule.stride as usize % 32, I32x8::splat(rule.limit));
+    let (stride, limit) = (rule.stride.min(24) as usize, I32x8::splat(rule.limit));
     // Public: which candidates are dropped says nothing about those that are kept.
-    let kept = |candidates| declassify(_mm256_movemask_ps(must_cast(candidates - limit)) as u8);
-    let (mut rest, mut accepted) = (bytes, 0);
-
-    // Most polynomials of the matrix drop no candidate at all.
-    for slots in out.as_chunks_mut::<8>().0 {
-        let Some(window) = rest.first_chunk() else { break };
-        let candidates = gather.first(window);
-        if kept(candidates) != 0xff {
-            break;
-        }
-        (*slots, accepted, rest) = (candidates.0, accepted + 8, &rest[stride..]);
-    }
-
-    while let (Some(window), Some(slots)) = (rest.first_chunk(), out.get_mut(accepted..accepted + 8)) {
-        let candidates = gather.first(window);
-        let kept = kept(candidates);
+    let kept = |margins: I32x8| declassify(_mm256_movemask_ps(must_cast(margins)) as u8);
+    // Moves the kept candidates to the front of `slots`, and counts them.
+    let compact = |candidates: I32x8, slots: &mut [i32]| {
+        let kept = kept(candidates - limit);
         let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(must_cast(COMPACT[usize::from(kept)])));
-        slots.copy_from_slice(&I32x8::new(_mm256_permutevar8x32_epi32(candidates.get(), order)).0);
-        (accepted, rest) = (accepted + kept.count_ones() as usize, &rest[stride..]);
+        slots[..8].copy_from_slice(&I32x8::new(_mm256_permutevar8x32_epi32(candidates.get(), order)).0);
+        kept.count_ones() as usize
+    };
+    // Only then is it worth a branch to skip the compaction.
+    let drops_are_rare = (1 << rule.bits) - rule.limit < rule.limit >> 8;
+    let (mut rest, mut room) = (bytes, &mut *out);
+
+    while let (Some(window), Some(slots)) = (rest.first_chunk::<{ 3 * 24 + 32 }>(), room.first_chunk_mut::<32>()) {
+        let eight = |i: usize| gather.first(&window[i * stride..].as_chunks().0[0]);
+        let [a, b, c, d] = [eight(0), eight(1), eight(2), eight(3)];
+        let mut accepted = 0;
+        if drops_are_rare && kept((a - limit) & (b - limit) & (c - limit) & (d - limit)) == 0xff {
+            (*slots, accepted) = (must_cast([a, b, c, d]), 32);
+        } else {
+            for candidates in [a, b, c, d] {
+                accepted += compact(candidates, &mut slots[accepted..]);
+            }
+        }
+        (rest, room) = (&rest[4 * stride..], &mut room[accepted..]);
     }
-    portable::accept_from(Progress { bits_read: 8 * (bytes.len() - rest.len()), accepted }, rule, bytes, out)
+    while let (Some(window), Some(slots)) = (rest.first_chunk(), room.first_chunk_mut::<8>()) {
+        let accepted = compact(gather.first(window), slots);
+        (rest, room) = (&rest[stride..], &mut room[accepted..]);
+    }
+    let left = room.len();
+    let at = Progress { bits_read: 8 * (bytes.len() - rest.len()), accepted: out.len() - left };
+    portable::accept_from(at, rule, bytes, out)
 }
 
 /// Packs by merging neighbours, doubling the width each time, until each half of the vector is one
@@ -130,29 +141,18 @@ pub fn pack(code: Code, values: &[i32], bytes: &mut [u8]) {
     let values: &[I32x8] = must_cast_slice(values.as_chunks::<8>().0);
     let field = |values: I32x8| code.convert(values).get();
     let bits = code.bits as i32;
-    let len = code.bits as usize;
     match bits {
-        ..=6 => {
-            for (i, &[a, b, c, d]) in values.as_chunks().0.iter().enumerate() {
-                let (ab, cd) = (_mm256_packus_epi32(field(a), field(b)), _mm256_packus_epi32(field(c), field(d)));
-                let order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
-                let fields = _mm256_permutevar8x32_epi32(_mm256_packus_epi16(ab, cd), order);
-                let merged = merge_32(merge_16(merge_8(fields, bits), 2 * bits), 4 * bits);
-                store_halves(merge_64(merged, 8 * bits), bytes, 4 * len * i, 2 * len);
-            }
-        }
-        7..=14 => {
-            for (i, &[a, b]) in values.as_chunks().0.iter().enumerate() {
-                let fields = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi32(field(a), field(b)));
-                let merged = merge_32(merge_16(fields, bits), 2 * bits);
-                store_halves(merge_64(merged, 4 * bits), bytes, 2 * len * i, len);
-            }
-        }
-        _ => {
-            for (i, &a) in values.iter().enumerate() {
-                store_halves(merge_64(merge_32(field(a), bits), 2 * bits), bytes, len * i, len / 2);
-            }
-        }
+        ..=6 => store_merged(code, values, bytes, |[a, b, c, d]| {
+            let (ab, cd) = (_mm256_packus_epi32(field(a), field(b)), _mm256_packus_epi32(field(c), field(d)));
+            let order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+            let fields = _mm256_permutevar8x32_epi32(_mm256_packus_epi16(ab, cd), order);
+            merge_64(merge_32(merge_16(merge_8(fields, bits), 2 * bits), 4 * bits), 8 * bits)
+        }),
+        7..=14 => store_merged(code, values, bytes, |[a, b]| {
+            let fields = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi32(field(a), field(b)));
+            merge_64(merge_32(merge_16(fields, bits), 2 * bits), 4 * bits)
+        }),
+        _ => store_merged(code, values, bytes, |[a]| merge_64(merge_32(field(a), bits), 2 * bits)),
     }
 }
 
@@ -185,15 +185,31 @@ fn merge_64(fields: __m256i, bits: i32) -> __m256i {
     _mm256_or_si256(low, _mm256_srlv_epi64(fields, _mm256_setr_epi64x(0, 64 - bits, 0, 64 - bits)))
 }
 
-/// Writes `len` bytes of each half from `start` on. Later calls overwrite the excess.
+/// Writes the two runs of bytes that `merge` makes of each `GROUP` vectors.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn store_halves(halves: __m256i, bytes: &mut [u8], start: usize, len: usize) {
-    for (i, half) in must_cast::<_, [[u8; 16]; 2]>(halves).into_iter().enumerate() {
-        let rest = &mut bytes[start + i * len..];
-        match rest.first_chunk_mut() {
-            Some(room) => *room = half,
-            None => rest[..len].copy_from_slice(&half[..len]),
-        }
+fn store_merged<const GROUP: usize>(
+    code: Code,
+    values: &[I32x8],
+    mut bytes: &mut [u8],
+    merge: impl Fn([I32x8; GROUP]) -> __m256i,
+) {
+    let run = code.len(4 * GROUP) % 16;
+    // A store is wider than its run, and the next overwrites the excess.
+    let store = |group: &[I32x8; GROUP], window: &mut [u8]| {
+        let [low, high]: [[u8; 16]; 2] = must_cast(merge(*group));
+        window[..16].copy_from_slice(&low);
+        window[run..run + 16].copy_from_slice(&high);
+    };
+    let mut groups = values.as_chunks().0.iter();
+    while let Some(window) = bytes.first_chunk_mut::<32>() {
+        let Some(group) = groups.next() else { return };
+        store(group, window);
+        bytes = &mut bytes[2 * run..];
     }
+    let mut end = [0; 64];
+    for (i, group) in groups.enumerate() {
+        store(group, &mut end[2 * run * i..]);
+    }
+    bytes.copy_from_slice(&end[..bytes.len()]);
 }

@@ -61,6 +61,29 @@ fn unpack_eights<const BITS: usize>(code: Code, mut bytes: &[u8], values: &mut [
 
 #[inline(never)]
 pub fn pack(code: Code, values: &[i32], bytes: &mut [u8]) {
+    match code.bits {
+        3 if LOOP_PER_WIDTH => pack_eights::<3>(code, values, bytes),
+        4 if LOOP_PER_WIDTH => pack_eights::<4>(code, values, bytes),
+        6 if LOOP_PER_WIDTH => pack_eights::<6>(code, values, bytes),
+        10 if LOOP_PER_WIDTH => pack_eights::<10>(code, values, bytes),
+        13 if LOOP_PER_WIDTH => pack_eights::<13>(code, values, bytes),
+        _ => pack_words(code, values, bytes),
+    }
+}
+
+/// Eight fields fill as many bytes as one has bits.
+#[inline(always)]
+fn pack_eights<const BITS: usize>(code: Code, values: &[i32], bytes: &mut [u8]) {
+    let four =
+        |values: &[i32]| values.iter().rev().fold(0, |word, &value| word << BITS | code.convert(value) as u32 as u64);
+    for (values, bytes) in values.as_chunks::<8>().0.iter().zip(bytes.as_chunks_mut::<BITS>().0) {
+        let fields = u128::from(four(&values[..4])) | u128::from(four(&values[4..])) << (4 * BITS);
+        bytes.copy_from_slice(&fields.to_le_bytes()[..BITS]);
+    }
+}
+
+#[inline(always)]
+fn pack_words(code: Code, values: &[i32], bytes: &mut [u8]) {
     let mut words = bytes.as_chunks_mut().0.iter_mut();
     let (mut pending, mut filled) = (0u32, 0);
     for &value in values {
