@@ -26,7 +26,6 @@ use crate::{Backend, ByteArray, Error, Item, Message, MessageHasher, MlDsa, Para
 /// public.verify(backend, &message, &signature)?;
 /// # Ok::<(), lattisig_core::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct PrivateKey<P: ParameterSet> {
     expanded: P::PrivateKeyBytes,
     seed: P::SeedBytes,
@@ -185,6 +184,13 @@ impl<P: MlDsa> PrivateKey<P> {
 impl<P: ParameterSet> ConstantTimeEq for PrivateKey<P> {
     fn ct_eq(&self, other: &Self) -> Choice {
         self.as_expanded().ct_eq(other.as_expanded())
+    }
+}
+
+// A derived clone would leave parts of the seed where `memcpy` saves registers.
+impl<P: ParameterSet> Clone for PrivateKey<P> {
+    fn clone(&self) -> Self {
+        without_copies(|| Self { ..*self })
     }
 }
 

@@ -26,7 +26,6 @@ use crate::{Backend, Error, Message, MessageHasher, MlDsa, ParameterSet, Randomn
 /// restored.verifying_key().verify(b"hello", &signature)?;
 /// # Ok::<(), lattisig::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct SigningKey<P: ParameterSet> {
     pub(crate) private: PrivateKey<P>,
     public: VerifyingKey<P>,
@@ -132,6 +131,12 @@ impl<P: MlDsa> SigningKey<P> {
 }
 
 crate::signing::signing_methods!(SigningKey<P>);
+
+impl<P: ParameterSet> Clone for SigningKey<P> {
+    fn clone(&self) -> Self {
+        without_copies(|| Self { private: self.private.clone(), public: self.public.clone() })
+    }
+}
 
 /// Two keys are equal if their expanded forms are, whether or not their seeds are known.
 impl<P: ParameterSet> ConstantTimeEq for SigningKey<P> {

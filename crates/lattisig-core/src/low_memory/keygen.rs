@@ -96,9 +96,11 @@ fn derive<P: ParameterSet>(
         sum.invert(steps, &mut poly);
 
         // (t1, t0) = Power2Round(A·s1 + s2), 32 coefficients at a time.
-        let s2 = p.private.s2.poly(i).of(private);
+        let mut s2 = p.private.s2.poly(i).of(private);
         for (piece, high) in poly.as_chunks_mut::<32>().0.iter_mut().enumerate() {
-            backend.unpack(p.codes.secret, &s2[p.codes.secret.len(32 * piece)..], &mut *low);
+            backend.unpack(p.codes.secret, s2, &mut *low);
+            // An index that could panic would make the compiler divide, to count the safe steps.
+            s2 = s2.get(p.codes.secret.len(32)..).unwrap_or_default();
             backend.power2round(&p.rounding, high, &mut *low);
             backend.pack(p.codes.t0, &*low, &mut packed[p.codes.t0.len(32 * piece)..]);
         }

@@ -22,7 +22,6 @@ type TraditionalStack = [usize; 1024];
 type PrivateHalf<C> = <<C as Definition>::Traditional as Traditional>::Private;
 
 /// An ML-DSA private key and a traditional one, which sign only together. It is wiped on drop.
-#[derive(Clone)]
 pub struct SigningKey<C: Composite> {
     bytes: Zeroizing<Bytes<C::PrivateKeyBytes>>,
     ml_dsa: crate::SigningKey<C::MlDsa>,
@@ -234,6 +233,19 @@ impl<C: Composite> PartialEq for SigningKey<C> {
 impl<C: Composite> Eq for SigningKey<C> {}
 
 impl<C: Composite> ZeroizeOnDrop for SigningKey<C> {}
+
+impl<C: Composite> Clone for SigningKey<C> {
+    fn clone(&self) -> Self {
+        without_copies(|| Self {
+            bytes: self.bytes.clone(),
+            ml_dsa: self.ml_dsa.clone(),
+            traditional: self.traditional.clone(),
+            public: self.public.clone(),
+            #[cfg(feature = "alloc")]
+            prepared: self.prepared.clone(),
+        })
+    }
+}
 
 impl<C: Composite> fmt::Debug for SigningKey<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -8,12 +8,13 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
+use super::build::Cpu;
 use crate::toolchain::Artifacts;
 
 const CONTROL: &str = "control_that_divides";
 
-pub fn scan(sh: &Shell, made: &Artifacts) -> Result<String> {
-    let listing = disassemble(sh, made)?;
+pub fn scan(sh: &Shell, cpu: Cpu, made: &Artifacts) -> Result<String> {
+    let listing = disassemble(sh, cpu, made)?;
     ensure!(listing.contains("lattisig_core::algorithms::sign::"), "the signer is not in the disassembly");
 
     let (mut function, mut functions, mut dividing) = ("", 0, BTreeSet::new());
@@ -35,7 +36,7 @@ pub fn scan(sh: &Shell, made: &Artifacts) -> Result<String> {
 
 /// All that the scripts and the control can reach, in any crate but the standard library, which
 /// they call only to copy and to panic.
-fn disassemble(sh: &Shell, made: &Artifacts) -> Result<String> {
+fn disassemble(sh: &Shell, cpu: Cpu, made: &Artifacts) -> Result<String> {
     let is_standard = |name: &str| ["core", "compiler_builtins"].contains(&name);
     let libraries = made.libraries.iter().filter(|(name, _)| !is_standard(name)).map(|(_, file)| file);
     let linker = Path::new(&cmd!(sh, "rustc --print target-libdir").read()?).with_file_name("bin/rust-lld");
@@ -44,7 +45,8 @@ fn disassemble(sh: &Shell, made: &Artifacts) -> Result<String> {
     cmd!(sh, "{linker} -flavor gnu -r --gc-sections -u SCRIPTS -u {CONTROL} -o {object} {libraries...}")
         .quiet()
         .run()?;
-    Ok(cmd!(sh, "llvm-objdump --disassemble --reloc --demangle --no-show-raw-insn {object}").read()?)
+    let extension = (cpu == Cpu::Aarch64).then_some("--mattr=+aes");
+    Ok(cmd!(sh, "llvm-objdump --disassemble --reloc --demangle --no-show-raw-insn {extension...} {object}").read()?)
 }
 
 /// Takes an instruction, or a relocation with its symbol.

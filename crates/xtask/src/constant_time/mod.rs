@@ -91,7 +91,7 @@ fn check_instrumented(sh: &Shell, args: &Args, build: Build) -> Result<()> {
     let made = build.instrumented(sh, programs.into_iter().flatten())?;
     let results = [
         valgrind.then(|| report(build, "valgrind", under_valgrind(&made))),
-        divisions.then(|| report(build, "divisions", divisions::scan(sh, &made))),
+        divisions.then(|| report(build, "divisions", divisions::scan(sh, build.cpu, &made))),
         replay.then(|| report(build, "replay", made.program("replay").and_then(|it| verdict(build.cpu.command(it))))),
     ];
     results.into_iter().flatten().collect()
