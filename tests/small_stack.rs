@@ -4,7 +4,8 @@
 #![cfg(not(target_family = "wasm"))]
 
 use lattisig::signature::{Signer, Verifier};
-use lattisig::{MlDsa87, SigningKey};
+use lattisig::{Backend, Message, MlDsa87, ParameterSet, Randomness, SigningKey, round3};
+use lattisig_core::PrivateKey;
 
 /// An overflow aborts the process, which fails the test.
 fn on_256_kib(work: fn()) {
@@ -19,6 +20,19 @@ fn plain_keys() {
         let signature = key.sign(b"message");
         key.verifying_key().verify(b"message", &signature).unwrap();
     });
+}
+
+#[test]
+fn every_backend_and_stream() {
+    fn round_trips<P: ParameterSet>() {
+        for backend in Backend::available() {
+            let (private, public) = &PrivateKey::<P>::from_seed(backend, &[1; 32]).unwrap();
+            let signature = private.sign(backend, &Message::new(b"message"), Randomness::Deterministic).unwrap();
+            public.verify(backend, &Message::new(b"message"), signature.as_ref()).unwrap();
+        }
+    }
+    on_256_kib(round_trips::<MlDsa87>);
+    on_256_kib(round_trips::<round3::Dilithium5Aes>);
 }
 
 #[test]

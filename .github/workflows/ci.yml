@@ -47,7 +47,7 @@ jobs:
       - name: Install emulators and cross linkers
         run: |
           sudo apt-get update
-          sudo apt-get install -y --no-install-recommends valgrind qemu-system-arm qemu-system-misc qemu-user \
+          sudo apt-get install -y --no-install-recommends llvm valgrind qemu-system-arm qemu-system-misc qemu-user \
             binutils-arm-none-eabi gcc-aarch64-linux-gnu gcc-s390x-linux-gnu gcc-i686-linux-gnu \
             libc6-dev-arm64-cross libc6-dev-s390x-cross libc6-dev-i386-cross
       - run: cargo xtask ${{ matrix.task }}
@@ -64,5 +64,8 @@ jobs:
         with:
           environment-name: tools
           create-args: openssl>=3.5 cargo-deny
-      - run: LATTISIG_OPENSSL="$CONDA_PREFIX/bin/openssl" cargo xtask openssl
+      - run: |
+          export LATTISIG_OPENSSL="$CONDA_PREFIX/bin/openssl"
+          cargo xtask openssl
+          cargo test --workspace --test keys -- --ignored openssl_verifies
       - run: cargo deny check licenses bans sources

@@ -1,5 +1,6 @@
 //! No key file causes a panic, an error never repeats control characters from it, and a key that
-//! loads is written back, in every encoding, as a file that gives the same key.
+//! loads is written back, in every encoding, as a file that gives the same key. The same holds
+//! for what `serde` reads.
 //!
 //! Input: which file to start from, then the edits to it; or 0, then a whole file.
 
@@ -10,8 +11,12 @@ use std::sync::LazyLock;
 use lattisig::pkcs8::der::Decode;
 use lattisig::pkcs8::pkcs5::pbes2::{Kdf, Parameters};
 use lattisig::pkcs8::{DecodePrivateKey, DecodePublicKey, Document, EncryptedPrivateKeyInfoRef, PrivateKeyInfoRef};
-use lattisig::{Algorithm, Contents, Encoding, Error, KeyFile, MlDsa44, SigningKey, VerifyingKey};
+use lattisig::{
+    Algorithm, AnySignature, AnyVerifyingKey, Contents, Encoding, Error, KeyFile, MlDsa44, SigningKey, VerifyingKey,
+};
 use lattisig_fuzz::Input;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 const PASSWORD: &[u8] = b"password";
 
@@ -24,7 +29,10 @@ static SAMPLES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
         .map(|pem| Document::from_pem(str::from_utf8(pem).unwrap()).unwrap().1.into_vec());
     let cheap = Parameters::generate_pbkdf2_sha256_aes256cbc(1, b"salt", [0; 16]).unwrap();
     let encrypted = PrivateKeyInfoRef::from_der(whole[0]).unwrap().encrypt_with_params(cheap, PASSWORD).unwrap();
-    whole.map(Vec::from).into_iter().chain(inside).chain([encrypted.as_bytes().into()]).collect()
+    let public = KeyFile::parse(whole[0]).unwrap().verifying_key().unwrap().clone();
+    let typed = VerifyingKey::<MlDsa44>::try_from(&public).unwrap();
+    let serialized = [serde_json::to_vec(&public).unwrap(), serde_json::to_vec(&typed).unwrap()];
+    whole.map(Vec::from).into_iter().chain(inside).chain([encrypted.as_bytes().into()]).chain(serialized).collect()
 });
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -40,6 +48,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         Err(Error::NotAKeyFile(_)) => check(&KeyFile::parse_as(Algorithm::ML_DSA_44, &bytes)),
         _ => {}
     }
+
+    check_serde::<AnyVerifyingKey>(&bytes);
+    check_serde::<VerifyingKey<MlDsa44>>(&bytes);
+    check_serde::<AnySignature>(&bytes);
 
     // The strict readers accept nothing more.
     if let Ok(key) = SigningKey::<MlDsa44>::from_pkcs8_der(&bytes) {
@@ -59,6 +71,8 @@ fn check(file: &Result<KeyFile, Error>) {
     let public = file.verifying_key().unwrap();
     for encoding in [Encoding::Pem, Encoding::Der, Encoding::Jwk, Encoding::Cose, Encoding::Raw] {
         match public.encode(encoding) {
+            // A crafted key can look like a container or like text, which a raw file must not.
+            Ok(written) if encoding == Encoding::Raw => assert_eq!(written[..], *public.as_bytes()),
             Ok(written) => {
                 assert_eq!(KeyFile::parse_as(public.algorithm(), &written).unwrap().verifying_key(), Ok(public))
             }
@@ -68,6 +82,12 @@ fn check(file: &Result<KeyFile, Error>) {
     if let Contents::PrivateKey(form) = file.contents() {
         let written = file.signing_key().unwrap().encode_as(file.encoding(), form).unwrap();
         assert_eq!(KeyFile::parse_as(public.algorithm(), &written).unwrap().signing_key(), file.signing_key());
+    }
+}
+
+fn check_serde<T: Serialize + DeserializeOwned + PartialEq>(json: &[u8]) {
+    if let Ok(value) = serde_json::from_slice::<T>(json) {
+        assert!(serde_json::from_slice::<T>(&serde_json::to_vec(&value).unwrap()).unwrap() == value);
     }
 }
 

@@ -33,5 +33,9 @@ fn a_hundred_keys_and_signatures() {
 #[test]
 #[ignore = "slow"]
 fn ten_thousand_keys_and_signatures() {
-    check(Route::Facade, 10_000);
+    std::thread::scope(|scope| {
+        for backend in Backend::available() {
+            scope.spawn(move || check(Route::Plain(backend), 10_000));
+        }
+    });
 }

@@ -101,5 +101,5 @@ fn the_cause_survives_the_signature_traits() {
     let signature = Signature::from_bytes(&[0xff; MlDsa65::SIGNATURE_LEN]).unwrap();
     let error = key.verify(b"", &signature).unwrap_err();
     assert_eq!(Error::from(error), Error::MalformedSignature(SignatureField::Hint));
-    assert_eq!(Error::from(signature::Error::new()), Error::InvalidSignature);
+    assert_eq!(Error::from(signature::Error::new()), Error::Unspecified);
 }

@@ -1,5 +1,8 @@
 //! What is particular to prepared keys and batches. `agreement` compares their results.
 
+use std::collections::HashSet;
+
+use lattisig::pkcs8::{EncodePrivateKey, EncodePublicKey};
 use lattisig::signature::{Signer, Verifier};
 use lattisig::{Backend, Error, Message, MlDsa65, Randomness, SigningKey, SigningTables, VerifyingTables};
 use lattisig_core::PrivateKey;
@@ -40,6 +43,34 @@ fn tables_that_are_empty_cleared_or_of_another_key_are_refused() {
     let empty = VerifyingTables::default();
     assert_eq!(empty.verify(backend, &message, &signature), Err(Error::NotPrepared));
     assert!(empty.verify_batch(backend, [(message, &signature[..]); 5]).eq([Err(Error::NotPrepared); 5]));
+}
+
+#[test]
+fn tables_that_one_backend_fills_work_with_another() {
+    let (private, public) = PrivateKey::<MlDsa65>::from_seed(Backend::PORTABLE, &[1; 32]).unwrap();
+    let (message, expected) = (Message::new(b"m"), key(1).sign_deterministic(b"m").unwrap());
+    let (mut signing, mut verifying) = (SigningTables::new(), VerifyingTables::new());
+    for filler in Backend::available() {
+        private.prepare(filler, &mut signing);
+        public.prepare(filler, &mut verifying);
+        for user in Backend::available() {
+            let signature = private.sign_prepared(user, &signing, &message, Randomness::Deterministic).unwrap();
+            assert_eq!(signature, expected.as_bytes(), "{filler}, {user}");
+            assert_eq!(verifying.verify(user, &message, &signature), Ok(()), "{filler}, {user}");
+        }
+    }
+}
+
+#[test]
+fn prepared_keys_compare_and_encode_as_their_plain_keys_do() {
+    let [one, other] = [1, 2].map(key);
+    assert!(one.prepare() == one.prepare() && one.prepare() != other.prepare());
+    let verifiers = [&one, &one, &other].map(|key| key.verifying_key().prepare());
+    assert_eq!(HashSet::<_>::from_iter(&verifiers).len(), 2);
+    assert_eq!(AsRef::<[u8]>::as_ref(&verifiers[0]), one.verifying_key().as_bytes());
+    assert_eq!(EncodePublicKey::to_public_key_der(&verifiers[0]), one.verifying_key().to_public_key_der());
+    let private = EncodePrivateKey::to_pkcs8_der(&one.prepare()).unwrap();
+    assert_eq!(private.as_bytes(), one.to_pkcs8_der().unwrap().as_bytes());
 }
 
 #[test]

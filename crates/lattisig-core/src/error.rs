@@ -53,6 +53,9 @@ pub enum Error {
     Randomness,
     /// Tables that were not filled from this key.
     NotPrepared,
+    /// A failure that came through `signature::Error` without one of these causes. That type keeps a
+    /// cause only with the `alloc` feature.
+    Unspecified,
 
     // The rest come from the run-time types, key formats and composites of `lattisig`. They hold only
     // text of our own, never text from a file, so they are safe to print.
@@ -248,6 +251,7 @@ impl fmt::Display for Error {
             Self::InvalidSignature => "signature does not match this key, message and context",
             Self::TooManyAttempts => "signing was rejected 1024 times in a row",
             Self::Randomness => "the random generator failed",
+            Self::Unspecified => "signing or verifying failed, and the `signature` traits did not keep the cause",
             Self::NotPrepared => "the tables were not prepared from this key",
             Self::UnknownAlgorithm => "unknown algorithm; names look like ML-DSA-65, Dilithium3-R3 and SKCN",
             Self::AmbiguousAlgorithm { round3, round2 } => {
@@ -329,11 +333,11 @@ impl From<Error> for signature::Error {
     }
 }
 
-/// Gives the cause back if it was kept, and [`Error::InvalidSignature`] otherwise.
+/// Gives the cause back if it was kept, and [`Error::Unspecified`] otherwise.
 #[cfg(feature = "signature")]
 impl From<signature::Error> for Error {
     fn from(error: signature::Error) -> Self {
         let cause = core::error::Error::source(&error).and_then(|source| source.downcast_ref());
-        cause.copied().unwrap_or(Self::InvalidSignature)
+        cause.copied().unwrap_or(Self::Unspecified)
     }
 }

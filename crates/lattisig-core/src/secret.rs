@@ -60,7 +60,7 @@ impl<Depth> Drop for StackWipe<Depth> {
 }
 
 /// More stack than the steps and kernels use below an algorithm's own frame, in an optimised build.
-pub type KernelStack = [usize; if cfg!(target_os = "none") { 512 } else { 1536 }];
+pub type KernelStack = [u32; if cfg!(target_os = "none") { 128 * size_of::<usize>() } else { 3072 }];
 
 /// Runs `build`, then wipes the copies that moving its result left on the stack.
 #[inline]

@@ -8,7 +8,8 @@ extern crate alloc;
 extern crate std;
 
 mod prehash;
-mod prepared;
+mod prepared_signing_key;
+mod prepared_verifying_key;
 mod public_bytes;
 mod signature_bytes;
 mod signing;
@@ -41,7 +42,8 @@ pub use lattisig_core::{
     PreHash, Randomness, SignatureField, SigningTables, VerifyingTables, low_memory, round2, round3, skcn,
 };
 pub use prehash::Prehashed;
-pub use prepared::{PreparedSigningKey, PreparedVerifyingKey};
+pub use prepared_signing_key::PreparedSigningKey;
+pub use prepared_verifying_key::PreparedVerifyingKey;
 pub use signature::{self, rand_core};
 pub use signature_bytes::Signature;
 pub use signing_key::SigningKey;

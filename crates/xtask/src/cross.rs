@@ -42,7 +42,8 @@ const PLATFORMS: [Platform; 5] = [
         name: "i686",
         target: "i686-unknown-linux-gnu",
         linker: Some("i686-linux-gnu-gcc"),
-        runner: &["qemu-i386", "-L", "/usr/i686-linux-gnu"],
+        // QEMU 7.2 computes the high half of a 256-bit AES round wrongly.
+        runner: &["qemu-i386", "-cpu", "max,-vaes", "-L", "/usr/i686-linux-gnu"],
     },
     Platform {
         name: "wasm32",

@@ -34,10 +34,11 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     let build = cmd!(sh, "cargo build --release --target {host} {only...}");
     let programs = crate::toolchain::executables(build.env("RUSTC_BOOTSTRAP", "1").env("RUSTFLAGS", FLAGS.join(" ")))?;
     ensure!(!programs.is_empty(), "fuzz/Cargo.toml has no targets");
-    programs.iter().try_for_each(|program| fuzz(sh, program, args.seconds))
+    crate::parallel::each(&programs, |sh, program| fuzz(sh, program, args.seconds))
 }
 
 fn fuzz(sh: &Shell, program: &Path, seconds: u32) -> Result<()> {
+    sh.change_dir("fuzz");
     let name = program.file_stem().context("a program has a name")?;
     let corpus = sh.create_dir(Path::new("corpus").join(name))?;
     let artifacts = sh.create_dir(Path::new("artifacts").join(name))?;

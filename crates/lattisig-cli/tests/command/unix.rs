@@ -50,6 +50,16 @@ fn a_named_pipe_is_written_to_and_not_replaced() {
 }
 
 #[test]
+fn standard_output_by_another_name_is_appended_to() {
+    let folder = Folder::new();
+    for force in ["", "--force"] {
+        let script = format!("echo line > log; \"$0\" pubkey --key key {force} --out /dev/stdout >> log");
+        assert!(shell(&folder, &script).status.success());
+        assert_eq!(folder.read("log"), [b"line\n", &folder.read("pub")[..]].concat());
+    }
+}
+
+#[test]
 fn a_wrong_kind_of_input_is_named() {
     let folder = Folder::new();
     folder.fails(2, "verify --key pub --sig message .", ". is a folder");

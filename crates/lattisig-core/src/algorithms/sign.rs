@@ -90,7 +90,8 @@ pub fn mask_seed<'a, P: ParameterSet>(
 ///
 /// Each test runs on one polynomial at a time, the likeliest to fail first, and an attempt ends at
 /// its first failure (Ravi's early evaluation). Which test fails, and where, is public: that does
-/// not depend on the key (round 2 specification, section 4.5). The value that fails stays secret.
+/// not depend on s1 or s2 (round 2 specification, section 4.5), and security does not rest on hiding
+/// t0. The value that fails stays secret.
 #[inline(never)]
 pub fn sign<P: ParameterSet>(
     mut steps: Steps,

@@ -157,8 +157,8 @@ macro_rules! kernels {
     };
 }
 
-// Slices of coefficients hold a multiple of 32. Only the portable `pack` and `unpack` take less
-// than a whole polynomial.
+// Slices of coefficients hold a multiple of 8, and for `pack` a multiple of 32. Only the low-memory
+// path, which is portable, passes less than a whole polynomial to any kernel but `accept`.
 kernels! {
     /// FIPS 204, Algorithm 41. Takes |a\[i\]| < 2q and leaves |a\[i\]| < 11q.
     own fn ntt(ring: &Ring, a: &mut Coefficients);

@@ -169,7 +169,8 @@ impl<'a, P: ParameterSet> VerifyingKeyRef<'a, P> {
         MessageHasher::new(Backend::PORTABLE, tr_of::<P, _>(self.bytes), &Message::new(&[]))
     }
 
-    /// Verifies a signature.
+    /// Verifies a signature. It and the key are read more than once, so copy them out of any memory
+    /// that an attacker could change during the call, such as external flash.
     ///
     /// # Errors
     ///

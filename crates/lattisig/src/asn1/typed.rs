@@ -1,6 +1,7 @@
 //! The traits, for keys whose algorithm is a type.
 
 use alloc::vec::Vec;
+use core::borrow::BorrowMut;
 
 use pkcs8::der::asn1::BitString;
 use pkcs8::der::{self, AnyRef};
@@ -15,7 +16,8 @@ use super::private::{self, Stored};
 use super::public;
 use crate::oid::ml_dsa_oid;
 use crate::{
-    Error, MlDsa, PreparedSigningKey, PrivateKeyForm, Signature, SigningKey, SigningTables, VerifyingKey, Zeroizing,
+    Error, MlDsa, PreparedSigningKey, PreparedVerifyingKey, PrivateKeyForm, Signature, SigningKey, SigningTables,
+    VerifyingKey, Zeroizing,
 };
 
 /// The errors of `pkcs8` have no room for the cause.
@@ -92,7 +94,20 @@ const fn oid<P: MlDsa>() -> ObjectIdentifier {
 }
 
 traits!(P: MlDsa, SigningKey<P>, VerifyingKey<P>, Signature<P>, oid::<P>());
-identifiers!([P: MlDsa, T: core::borrow::BorrowMut<SigningTables<P>>] PreparedSigningKey<P, T>, oid::<P>());
+identifiers!([P: MlDsa, T: BorrowMut<SigningTables<P>>] PreparedSigningKey<P, T>, oid::<P>());
+identifiers!([P: MlDsa, T] PreparedVerifyingKey<P, T>, oid::<P>());
+
+impl<P: MlDsa, T: BorrowMut<SigningTables<P>>> EncodePrivateKey for PreparedSigningKey<P, T> {
+    fn to_pkcs8_der(&self) -> pkcs8::Result<SecretDocument> {
+        SigningKey::to_pkcs8_der(self)
+    }
+}
+
+impl<P: MlDsa, T> EncodePublicKey for PreparedVerifyingKey<P, T> {
+    fn to_public_key_der(&self) -> spki::Result<Document> {
+        VerifyingKey::to_public_key_der(self)
+    }
+}
 
 impl<P: MlDsa> SigningKey<P> {
     fn from_stored(info: &PrivateKeyInfoRef<'_>) -> Result<Self, Error> {

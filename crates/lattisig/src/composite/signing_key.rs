@@ -21,7 +21,8 @@ type TraditionalStack = [usize; 1024];
 
 type PrivateHalf<C> = <<C as Definition>::Traditional as Traditional>::Private;
 
-/// An ML-DSA private key and a traditional one, which sign only together. It is wiped on drop.
+/// An ML-DSA private key and a traditional one, which sign only together. It is wiped on drop,
+/// but the `rsa` crate leaves copies of an RSA key's primes in freed memory.
 pub struct SigningKey<C: Composite> {
     bytes: Zeroizing<Bytes<C::PrivateKeyBytes>>,
     ml_dsa: crate::SigningKey<C::MlDsa>,

@@ -17,11 +17,11 @@ const KINDS: [(&str, &str); 3] =
 pub(super) fn read(text: &str) -> Result<Key, Error> {
     // `parse_many` passes over a last block that has no end.
     let truncated = |blocks| blocks < text.matches(BEGIN).count();
-    let blocks = ::pem::parse_many(text).map_err(|error| match error {
+    let blocks = ::pem::parse_many(&*without_headers(text)).map_err(|error| match error {
         _ if truncated(text.matches("-----END ").count()) => Error::TruncatedKeyFile,
-        ::pem::PemError::InvalidData(_) | ::pem::PemError::InvalidHeader(_) => {
-            Error::MalformedKeyFile("a PEM block has something other than whole, unbroken base64")
-        }
+        ::pem::PemError::InvalidData(_) | ::pem::PemError::InvalidHeader(_) => Error::MalformedKeyFile(
+            "a PEM block has something other than whole base64, such as quotes or a written `\\n`",
+        ),
         _ => Error::MalformedKeyFile("the BEGIN and END lines of a PEM block do not match"),
     })?;
     let blocks: Vec<(String, _)> =
@@ -43,4 +43,13 @@ pub(super) fn read(text: &str) -> Result<Key, Error> {
         }
     }
     Err(Error::MalformedKeyFile("none of its PEM blocks is a PRIVATE KEY, a PUBLIC KEY or a CERTIFICATE"))
+}
+
+/// The `pem` crate takes all before a blank line for headers. Only foreign keys have any.
+fn without_headers(text: &str) -> Zeroizing<String> {
+    let is_header = |line: &str| line.is_empty() || line.starts_with("Proc-Type:") || line.starts_with("DEK-Info:");
+    // The buffer never grows, so it leaves no copy.
+    let mut kept = Zeroizing::new(String::with_capacity(text.len()));
+    kept.extend(text.split_inclusive(['\r', '\n']).filter(|line| !is_header(line.trim())));
+    kept
 }

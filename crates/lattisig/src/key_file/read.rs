@@ -2,6 +2,7 @@
 
 use alloc::string::String;
 
+use subtle::{Choice, ConstantTimeEq};
 use zeroize::Zeroizing;
 
 #[cfg(feature = "cose")]
@@ -67,7 +68,9 @@ fn read(bytes: &[u8]) -> Result<(Encoding, Key), Error> {
     if !is_binary(bytes) || encoding_rs::Encoding::for_bom(bytes).is_some() {
         let text = to_text(bytes);
         let is_pem = text.contains(pem::BEGIN);
-        return if text.trim_start().starts_with('{') || !is_pem && text.contains("\"kty\"") {
+        // No line of JSON starts as a PEM block does.
+        let has_block = text.split(['\r', '\n']).any(|line| line.trim_start().starts_with(pem::BEGIN));
+        return if !has_block && text.trim_start().starts_with('{') || !is_pem && text.contains("\"kty\"") {
             Ok((Encoding::Jwk, read_jwk(&text)?))
         } else if is_pem {
             Ok((Encoding::Pem, pem::read(&text)?))
@@ -108,12 +111,34 @@ fn to_text(bytes: &[u8]) -> Zeroizing<String> {
 }
 
 fn read_raw(algorithm: Algorithm, bytes: &[u8]) -> Result<Key, Error> {
+    if is_printable(bytes) {
+        return Err(Error::MalformedKeyFile("it is text, and a raw key is binary; decode hex or base64 first"));
+    }
+    if starts_as_der(bytes) {
+        return Err(Error::TruncatedKeyFile);
+    }
     if is_meant_as_public(algorithm, bytes.len()) {
         return AnyVerifyingKey::from_bytes(algorithm, bytes).map(Key::Public);
     }
     let key = AnySigningKey::from_bytes(algorithm, bytes)?;
     let form = key.preferred_form();
     Ok(Key::Private(key, form))
+}
+
+/// True of one random seed in 2⁴⁴. The bytes may be secret, so the scan does not stop early.
+fn is_printable(bytes: &[u8]) -> bool {
+    bytes.iter().fold(true, |all, byte| all & ((byte.wrapping_sub(b' ') < 95) | (byte.wrapping_sub(b'\t') < 5)))
+}
+
+/// Whether the first bytes have the start of the identifier of ML-DSA, a composite or PBES2.
+fn starts_as_der(bytes: &[u8]) -> bool {
+    const STARTS: [u64; 3] = [0x6086_4801_6503_0403, 0x0608_2b06_0105_0507, 0x2a86_4886_f70d_0105];
+    let (mut last_eight, mut found) = (0, Choice::from(0));
+    for &byte in bytes.iter().take(64) {
+        last_eight = last_eight << 8 | u64::from(byte);
+        found = STARTS.iter().fold(found, |found, start| found | start.ct_eq(&last_eight));
+    }
+    found.into()
 }
 
 /// For a wrong length this only chooses the error: the kind of key that it fits in another algorithm,

@@ -111,6 +111,10 @@ fn bad_traditional_keys_are_refused() {
             for y in 0..3 {
                 assert!(is_invalid(&[&[y], &vec![0; traditional.len() - 1][..]].concat()), "{algorithm}: {y}");
             }
+            // The low seven bits of Ed448's last byte are not used.
+            if algorithm.name().contains("Ed448") {
+                assert!(is_invalid(&[&traditional[..56], &[traditional[56] | 0x55]].concat()));
+            }
         } else {
             // A point off the curve, or an even exponent; then another curve, or a wrong CRT coefficient.
             assert!(is_invalid(&flipped(traditional, traditional.len() - 1)), "{algorithm}");

@@ -47,6 +47,10 @@ fn files_as_people_save_them_give_the_same_key() {
         format!("{clean}{}{certificate}", pem("Public")),
         clean.replace('\n', "\r\n"),
         clean.replace('\n', "\r"),
+        clean.replace('\n', "\n\n"),
+        clean.replace('\n', "\r\n\r\n"),
+        clean.replace("-----END", "\n-----END"),
+        format!("{{prod}} key\n{clean}"),
         clean.replace('\n', " \t\n    "),
         clean.replace('\n', ""),
     ];
@@ -153,6 +157,9 @@ fn other_algorithms_are_refused_by_name() {
         assert_eq!(refusal(file), Error::ForeignKey(name));
     }
     assert_eq!(refusal(pem("Seed").replace("PRIVATE", "RSA PRIVATE")), Error::ForeignKey(Some("RSA")));
+    let headers = "KEY-----\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-256-CBC,00\n\n";
+    let encrypted = pem("Seed").replace("PRIVATE", "RSA PRIVATE").replacen("KEY-----\n", headers, 1);
+    assert_eq!(refusal(encrypted), Error::ForeignKey(Some("RSA")));
 }
 
 #[test]
@@ -218,6 +225,18 @@ fn a_short_raw_key_may_start_like_json() {
     let raw = [[b'{'; 32], [0x99; 32]].concat();
     assert_eq!(KeyFile::parse_as(algorithm, &raw).unwrap().signing_key().unwrap().as_bytes(), raw);
     assert_eq!(KeyFile::parse_as(algorithm, &pem("Seed").as_bytes()[..64]).unwrap_err(), Error::TruncatedKeyFile);
+}
+
+#[test]
+fn text_or_a_cut_container_is_no_raw_key() {
+    let load = |bytes: &[u8]| KeyFile::parse_as(Algorithm::ML_DSA_44, bytes).unwrap_err();
+    for text in [&pem("Seed").as_bytes()[..32], b"correct horse battery staple!!\r\n", &[b'f'; 64], &[b'A'; 1312]] {
+        assert!(load(text).to_string().contains("it is text"));
+    }
+    let public = key(Algorithm::ML_DSA_44).verifying_key().encode(Encoding::Der).unwrap();
+    for (whole, len) in [(&der(PrivateKeyForm::Seed), 32), (&der(PrivateKeyForm::Both), 1312), (&public, 1312)] {
+        assert_eq!(load(&whole[..len]), Error::TruncatedKeyFile);
+    }
 }
 
 #[test]

@@ -37,7 +37,9 @@ macro_rules! eddsa {
             }
 
             fn public_from_bytes(bytes: &[u8]) -> Option<Self::Public> {
-                Self::Public::from_bytes(bytes.try_into().ok()?).ok().filter($usable)
+                let key = Self::Public::from_bytes(bytes.try_into().ok()?).ok().filter($usable)?;
+                // RFC 8032 allows one encoding of a point, and both crates read more.
+                (key.to_edwards().compress().as_bytes() == bytes).then_some(key)
             }
 
             fn sign(key: &Self::Private, message: &[u8], _: &[u8], emit: impl FnOnce(&[u8])) -> Option<()> {
