@@ -18,6 +18,12 @@ use crate::{Error, Message, ParameterSet, Randomness};
 /// FIPS 204 with its errata asks for at least 821. The nonces, l an attempt, stay below 2¹⁶.
 pub const MAX_ATTEMPTS: usize = 1024;
 
+/// The nonces of the masks of all attempts.
+#[inline]
+pub const fn every_kappa(l: usize) -> Nonces {
+    Nonces::counting(MAX_ATTEMPTS * l)
+}
+
 pub type ChallengeOf<P> = <<P as Definition>::Scheme as Scheme>::Challenge;
 
 /// What lines 1 to 3 and 5 derive from the key alone. s1 and s2 are small, so they are kept in the form
@@ -111,8 +117,7 @@ pub fn sign<P: ParameterSet>(
     let seed = mask_seed::<P>(steps, private, mu, randomness, &mut seed)?;
 
     // 8, 31: the queue counts κ. Hashing through it squeezes the next attempt's masks on the way.
-    let kappa = Nonces::counting(MAX_ATTEMPTS * p.row.l);
-    let mut masks = Streams::<P, { depth(8) }>::new(backend, &p.masks.stream, seed, kappa);
+    let mut masks = Streams::<P, { depth(8) }>::new(backend, &p.masks.stream, seed, every_kappa(p.row.l));
 
     // z takes the place of y, and w − c·s2 that of w.
     let (mut y, mut y_hat) = (Secret::<P::L<Poly>>::ZERO, Secret::<P::L<NttPoly>>::ZERO);

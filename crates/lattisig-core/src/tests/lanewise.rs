@@ -33,6 +33,7 @@ fn check_exceeds(cases: u32, bound: i32, positions: &[usize]) {
 #[test]
 fn exceeds_at_either_end() {
     check_exceeds(1, 1000, &[0, N - 1]);
+    assert!(Backend::available().all(|backend| !backend.exceeds(&[0; N], 1)));
 }
 
 #[test]

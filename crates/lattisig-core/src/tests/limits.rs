@@ -7,6 +7,7 @@ use std::vec;
 use lattisig_reference::Set;
 
 use super::routes;
+use crate::algorithms::sign::{MAX_ATTEMPTS, every_kappa};
 use crate::backend::Coefficients;
 use crate::low_memory;
 use crate::params::{Params, Row};
@@ -80,7 +81,17 @@ fn slow_signing_gives_up_after_at_least_821_attempts() {
 
 #[test]
 fn the_nonces_of_the_masks_cannot_wrap() {
-    assert!(super::inputs::sets().all(|(set, _)| set.l * crate::algorithms::sign::MAX_ATTEMPTS < 1 << 16));
+    for (set, _) in super::inputs::sets() {
+        let nonces = every_kappa(set.l);
+        assert_eq!(usize::from(nonces.rows) * usize::from(nonces.columns), set.l * MAX_ATTEMPTS);
+        assert!(set.l * MAX_ATTEMPTS < 1 << 16);
+    }
+}
+
+#[test]
+fn the_smallest_set_makes_the_references_keys() {
+    let expected = Set::named("Dilithium1-R2").unwrap().keygen(&[2; 96]);
+    assert!(routes::keygen::<crate::round2::Dilithium1>(&[2; 96]).unwrap() == expected);
 }
 
 /// A seed of `Unlucky` that gives a key, and one that does not.

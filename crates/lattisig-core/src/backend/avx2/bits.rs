@@ -63,11 +63,9 @@ fn load(bytes: &[u8], start: usize) -> __m128i {
     must_cast(bytes[start..start + 16].as_chunks::<16>().0[0])
 }
 
+/// Takes at least 16 bytes, which every whole polynomial has.
 #[target_feature(enable = "avx2")]
 pub fn unpack(code: Code, bytes: &[u8], values: &mut [i32]) {
-    if bytes.len() < 16 {
-        return portable::unpack(code, bytes, values);
-    }
     let (gather, stride) = (Gather::new(code.bits, code.bits, 0), code.bits as usize % 32);
     let mut values = must_cast_slice_mut::<_, I32x8>(values.as_chunks_mut::<8>().0).iter_mut();
     let mut rest = bytes;
