@@ -14,7 +14,7 @@ use lattisig::{Message, MlDsa, MlDsa44, MlDsa65, Randomness, SigningKey};
 use sha2::{Digest, Sha256, Sha512};
 
 const MESSAGES: usize = 32;
-const ROUNDS: usize = 21;
+const ROUNDS: usize = 101;
 
 fn main() {
     println!("| composite | operation | ML-DSA, µs | traditional, µs | composite, µs | over the sum |");

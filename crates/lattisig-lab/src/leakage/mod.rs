@@ -29,7 +29,7 @@ pub struct Args {
     /// Keys for each mask
     #[arg(long, default_value = "6", value_parser = parse_count::<1, 1000>)]
     keys: u64,
-    /// Most signatures for each key [default: 1e8, or 1e4 with --real]
+    /// Most signatures for each key [default: 3e7, or 1e4 with --real]
     #[arg(long, value_parser = parse_count::<FIRST_CHECKPOINT, { 1 << 50 }>)]
     limit: Option<u64>,
     /// Make every signature in full, which is thousands of times slower
@@ -71,7 +71,7 @@ pub struct Row {
 
 pub fn run(args: &Args) -> Report {
     let set = &args.set;
-    let (source, default_limit) = if args.real { (Source::Real, 10_000) } else { (Source::Simulated, 100_000_000) };
+    let (source, default_limit) = if args.real { (Source::Real, 10_000) } else { (Source::Simulated, 30_000_000) };
     let limit = args.limit.unwrap_or(default_limit);
     let checkpoint =
         |i: usize| (FIRST_CHECKPOINT as f64 * 10f64.powf(i as f64 / CHECKPOINTS_PER_DECADE as f64)).round() as u64;
