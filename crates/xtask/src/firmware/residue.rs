@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use anyhow::{Result, bail, ensure};
 use keccak::Keccak;
-use lattisig_reference::{Randomness, Scheme, Signer};
+use lattisig_reference::{Randomness, Scheme, Set, Signer};
 
 /// The rate of SHAKE-256, in bytes.
 const RATE: usize = 136;
@@ -34,14 +34,14 @@ impl Secrets {
         if let Scheme::MlDsa | Scheme::Round3 = set.scheme {
             assert_eq!(expanded[96..128], key.key, "the states searched for are those of key generation");
             let rho_prime = &expanded[32..96];
-            secrets.add_streams("a Keccak state of s1 or s2", rho_prime, set.k + set.l, 3);
+            secrets.add_streams(set, "a Keccak state of s1 or s2", rho_prime, set.k + set.l, 3);
             secrets.add("ρ′", rho_prime);
         }
 
         let mask_seed = signer.mask_seed(mu, Randomness::Hedged(rnd));
         let squeezed = secrets.add_shake("the Keccak state that yields ρ″", &[&key.key, &rnd[..], mu].concat(), 1);
         assert!(squeezed.starts_with(&mask_seed), "the states searched for are those of signing");
-        secrets.add_streams("a Keccak state of y", &mask_seed, attempts * set.l, 6);
+        secrets.add_streams(set, "a Keccak state of y", &mask_seed, attempts * set.l, 6);
 
         secrets.add("the private key", private);
         secrets.add("ρ″", &mask_seed);
@@ -74,7 +74,11 @@ impl Secrets {
         self.0.extend(words.map(|&word| (word, name)));
     }
 
-    fn add_streams(&mut self, name: &'static str, seed: &[u8], count: usize, blocks: usize) {
+    fn add_streams(&mut self, set: &Set, name: &'static str, seed: &[u8], count: usize, blocks: usize) {
+        // The AES sets never compute these states, so a match could only be chance.
+        if set.aes {
+            return;
+        }
         for nonce in 0..count as u16 {
             self.add_shake(name, &[seed, &nonce.to_le_bytes()].concat(), blocks);
         }
