@@ -74,11 +74,15 @@ impl Target {
     fn named(&Destination { ref path, force }: &Destination, inputs: &Inputs) -> Result<Self> {
         let path = match fs::metadata(path) {
             Ok(found) if found.is_dir() => bail!(FOLDER),
-            // Such as /dev/stdout. Replacing that file would lose what the shell appends to.
-            Ok(found) if found.is_file() && is_stdout(path) => return Self::stdout(inputs),
             Ok(found) if found.is_file() => {
                 // What cannot be opened is not an input.
-                Handle::from_path(path).map_or(Ok(()), |file| refuse_input(&file, inputs))?;
+                if let Ok(file) = Handle::from_path(path) {
+                    // Such as /dev/stdout. Replacing that file would lose what the shell appends to.
+                    if Handle::stdout().is_ok_and(|stdout| stdout == file) {
+                        return Self::stdout(inputs);
+                    }
+                    refuse_input(&file, inputs)?;
+                }
                 ensure!(force, EXISTS);
                 // A link stays, and its file is replaced.
                 fs::canonicalize(path)?
@@ -100,10 +104,6 @@ impl Target {
         tempfile::tempfile_in(folder(&path))?;
         Ok(Self::File { path, force })
     }
-}
-
-fn is_stdout(path: &Path) -> bool {
-    Handle::from_path(path).is_ok_and(|file| Handle::stdout().is_ok_and(|stdout| stdout == file))
 }
 
 fn unwritable(name: &str) -> String {
