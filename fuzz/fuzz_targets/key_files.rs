@@ -71,11 +71,13 @@ fn check(file: &Result<KeyFile, Error>) {
     let public = file.verifying_key().unwrap();
     for encoding in [Encoding::Pem, Encoding::Der, Encoding::Jwk, Encoding::Cose, Encoding::Raw] {
         match public.encode(encoding) {
-            // A crafted key can look like a container or like text, which a raw file must not.
-            Ok(written) if encoding == Encoding::Raw => assert_eq!(written[..], *public.as_bytes()),
-            Ok(written) => {
-                assert_eq!(KeyFile::parse_as(public.algorithm(), &written).unwrap().verifying_key(), Ok(public))
-            }
+            Ok(written) => match KeyFile::parse_as(public.algorithm(), &written) {
+                // A crafted key can look like cut DER or like text, and as a raw file it is then refused.
+                Err(Error::TruncatedKeyFile | Error::MalformedKeyFile(_)) if encoding == Encoding::Raw => {
+                    assert_eq!(written[..], *public.as_bytes());
+                }
+                read => assert_eq!(read.unwrap().verifying_key(), Ok(public)),
+            },
             Err(error) => assert!(public.algorithm().is_composite(), "{error}"),
         }
     }
