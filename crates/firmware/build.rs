@@ -25,5 +25,7 @@ fn main() {
     // The device's firmware is a flat image that runs from the bootloader's slot, after the header.
     println!("cargo::rustc-link-arg-bin=device=--defsym=_in_slot=1");
     println!("cargo::rustc-link-arg-bin=device=--oformat=binary");
+    // The glitcher lies clear of the bootloader that it runs, and of that one's keys and slot.
+    println!("cargo::rustc-link-arg-bin=glitcher=--defsym=_code=0x80000");
     println!("cargo::rerun-if-changed=sections.x");
 }

@@ -12,7 +12,7 @@ _stack_top = ORIGIN(RAM) + LENGTH(RAM);
 ENTRY(_start)
 
 SECTIONS {
-    .text (DEFINED(_in_slot) ? _slot_body : ORIGIN(FLASH)) : { KEEP(*(.start)) *(.text .text.*) } > FLASH
+    .text (DEFINED(_in_slot) ? _slot_body : DEFINED(_code) ? _code : ORIGIN(FLASH)) : { KEEP(*(.start)) *(.text .text.*) } > FLASH
     .rodata : { *(.rodata .rodata.* .srodata .srodata.*) } > FLASH
     .statics (NOLOAD) : { *(.data .data.* .sdata .sdata.* .bss .bss.* .sbss .sbss.*) } > RAM
     /DISCARD/ : { *(.ARM.exidx .ARM.exidx.* .ARM.extab .ARM.extab.* .eh_frame) }

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::{ParameterSet, PreHash};
+use crate::{KeyProblem, ParameterSet, PreHash};
 
 /// Why an operation failed.
 ///
@@ -49,10 +49,17 @@ pub enum Error {
     InvalidSignature,
     /// Signing was rejected 1,024 times in a row, which has a probability below 2⁻²⁰⁰.
     TooManyAttempts,
+    /// A self-test failed, or a fresh signature did not verify: the device is faulty, or the public key
+    /// is not that of the private key.
+    FaultDetected,
+    /// Signing in steps was resumed after it had given its signature.
+    AlreadySigned,
     /// The random generator failed.
     Randomness,
     /// Tables that were not filled from this key.
     NotPrepared,
+    /// A message to sign that came from the hasher of another key.
+    HasherOfAnotherKey,
     /// A failure that came through `signature::Error` without one of these causes. That type keeps a
     /// cause only with the `alloc` feature.
     Unspecified,
@@ -123,6 +130,8 @@ pub enum Error {
     },
     /// A composite key whose half of this traditional algorithm is not a valid key.
     InvalidTraditionalKey(&'static str),
+    /// A key or key file that is not damaged, but cannot serve as it is.
+    UnusableKey(KeyProblem),
 }
 
 // Firmware passes errors on the stack.
@@ -231,6 +240,10 @@ impl fmt::Display for Error {
         f.write_str(match *self {
             Self::Length { item, set, expected, actual } => {
                 write!(f, "{} has {actual} bytes; {set} needs {expected}", item.name())?;
+                // More than a line ending. NIST's `crypto_sign` writes the two as one.
+                if item == Item::Signature && actual.saturating_sub(expected) > 2 {
+                    f.write_str(", without any message attached")?;
+                }
                 return item.write_sets_that_fit(actual, f);
             }
             Self::ContextTooLong(len) => return write!(f, "context has {len} bytes; the limit is 255"),
@@ -250,9 +263,12 @@ impl fmt::Display for Error {
             Self::MalformedSignature(SignatureField::Hint) => "signature is malformed: the hint is badly encoded",
             Self::InvalidSignature => "signature does not match this key, message and context",
             Self::TooManyAttempts => "signing was rejected 1024 times in a row",
+            Self::FaultDetected => "a check of our own result failed: the device is faulty, or the keys are not a pair",
+            Self::AlreadySigned => "this signing has already given its signature",
             Self::Randomness => "the random generator failed",
             Self::Unspecified => "signing or verifying failed, and the `signature` traits did not keep the cause",
             Self::NotPrepared => "the tables were not prepared from this key",
+            Self::HasherOfAnotherKey => "the message was hashed for another key; use this key's `hasher`",
             Self::UnknownAlgorithm => "unknown algorithm; names look like ML-DSA-65, Dilithium3-R3 and SKCN",
             Self::AmbiguousAlgorithm { round3, round2 } => {
                 f.write_str("the name of a Dilithium set needs its round; write ")?;
@@ -316,6 +332,7 @@ impl fmt::Display for Error {
             Self::InvalidTraditionalKey(name) => {
                 return write!(f, "composite key is corrupt: its {name} half is not valid");
             }
+            Self::UnusableKey(problem) => return problem.fmt(f),
         })
     }
 }

@@ -2,11 +2,11 @@
 
 use core::slice::from_ref;
 
-use crate::backend::{Backend, Rotations, State};
-pub use crate::multiplier::SteadyMultiplier;
+use crate::backend::{Backend, Interleaved, LaneSet, MAX_LANES, Rotations, State};
 use crate::params::Params;
 use crate::poly::Poly;
 use crate::sets::Definition;
+pub use crate::steady::SteadyTiming;
 
 const P: &Params = crate::MlDsa44::PARAMS;
 
@@ -17,7 +17,8 @@ pub struct Operands {
     /// In [−η, η].
     s: Poly,
     rotations: Rotations,
-    states: [State; 4],
+    state: State,
+    states: Interleaved,
     out: Poly,
 }
 
@@ -26,7 +27,8 @@ impl Operands {
         r: Poly::ZERO,
         s: Poly::ZERO,
         rotations: bytemuck::zeroed(),
-        states: bytemuck::zeroed(),
+        state: bytemuck::zeroed(),
+        states: Interleaved::ZERO,
         out: Poly::ZERO,
     };
 
@@ -37,8 +39,11 @@ impl Operands {
             *s = (((word & 0xffff) as i32 * (2 * P.row.eta + 1)) >> 16) - P.row.eta;
         }
         self.rotations.fill(&self.s, P.row.eta);
-        for (state, bytes) in self.states.iter_mut().zip(bytemuck::bytes_of(words).as_chunks().0) {
-            state.0 = *bytes;
+        let bytes = bytemuck::bytes_of(words);
+        self.state.0.copy_from_slice(&bytes[..200]);
+        self.states = Interleaved::ZERO;
+        for lane in 0..MAX_LANES {
+            self.states.absorb(lane, 0, bytes[100 * lane..].as_chunks().0);
         }
     }
 }
@@ -47,8 +52,8 @@ impl Operands {
 pub type Kernel = (&'static str, fn(Backend, &mut Operands));
 
 pub const KERNELS: &[Kernel] = &[
-    ("keccak", |b, o| b.keccak(&mut o.states[0])),
-    ("keccak_x4", |b, o| b.keccak_x4(o.states.each_mut())),
+    ("keccak", |b, o| b.keccak(&mut o.state)),
+    ("permute_lanes", |b, o| b.permute_lanes(&mut o.states, (0..b.lanes()).fold(LaneSet::EMPTY, LaneSet::with))),
     ("ntt", |b, o| b.ntt(P.ring, &mut o.r)),
     ("dot", |b, o| b.dot(P.ring, from_ref(&o.r), from_ref(&o.r), &mut o.out)),
     ("inverse_ntt", |b, o| b.inverse_ntt(P.ring, &mut o.r)),
@@ -59,7 +64,7 @@ pub const KERNELS: &[Kernel] = &[
     ("exceeds", |b, o| o.out[0] = b.exceeds(&*o.r, P.ring.q - P.ring.q / 256).into()),
     ("centre", |b, o| b.centre(P.ring.q, &mut *o.r)),
     ("fold", |b, o| b.fold(P.ring.q / 5, false, &mut *o.r)),
-    ("power2round", |b, o| b.power2round(&P.rounding, &mut *o.r, &mut *o.s)),
+    ("add_and_power2round", |b, o| b.add_and_power2round(&P.rounding, &mut *o.r, &mut *o.s)),
     ("high_bits", |b, o| b.high_bits(&P.rounding, &mut *o.r)),
     ("subtract_and_test", |b, o| {
         o.out[0] = b.subtract_and_test(&P.rounding, &mut *o.r, &*o.s, P.row.gamma2 - P.row.beta).into();

@@ -5,7 +5,9 @@
 extern crate std;
 
 // From the bottom layer up. Each uses only those before it, and the error type.
-mod multiplier;
+mod scratch;
+mod steady;
+
 mod secret;
 
 mod backend;
@@ -23,6 +25,8 @@ mod prehash;
 mod randomness;
 mod sets;
 
+mod hashing;
+
 mod algorithms;
 pub mod low_memory;
 
@@ -30,6 +34,7 @@ mod private_key;
 mod public_key;
 
 mod error;
+mod key_problem;
 
 #[cfg(test)]
 mod tests;
@@ -40,6 +45,7 @@ pub mod evidence;
 
 pub use backend::Backend;
 pub use error::{Error, Item, KeyField, SignatureField};
+pub use key_problem::KeyProblem;
 pub use message::{Message, MessageHasher};
 pub use prehash::PreHash;
 pub use private_key::{PrivateKey, SigningTables};

@@ -5,11 +5,15 @@ use core::marker::PhantomData;
 
 use crate::params::MAX_HASH_LEN;
 use crate::schemes::Scheme;
+use crate::secret::{SMALL_KERNELS, Secret, StackWipe, declassify, wipe};
 use crate::streams::{Permute, Sponge};
 use crate::{Backend, Error, MlDsa, ParameterSet, PreHash};
 
 /// tr or μ. A scheme whose hashes are shorter uses the first bytes.
 pub type Digest = [u8; MAX_HASH_LEN];
+
+/// The start of tr. It guards against a mix-up, not an attacker, who gains nothing by one.
+type KeyTag = [u8; 4];
 
 /// What is signed or verified: bytes, with a context or not, a digest, or the end of a stream.
 ///
@@ -31,13 +35,9 @@ pub struct Message<'a, P> {
 #[derive(Clone, Copy)]
 enum Form<'a> {
     /// M′ = `header` ‖ `context` ‖ `oid` ‖ `body`: FIPS 204, Algorithms 2 and 4.
-    Parts {
-        header: Option<[u8; 2]>,
-        context: &'a [u8],
-        oid: &'a [u8],
-        body: &'a [u8],
-    },
-    Mu(Digest),
+    Parts { header: Option<[u8; 2]>, context: &'a [u8], oid: &'a [u8], body: &'a [u8] },
+    /// μ, and whose hasher made it, if one did.
+    Mu(Digest, Option<KeyTag>),
 }
 
 impl<'a, P: ParameterSet> Message<'a, P> {
@@ -60,7 +60,7 @@ impl<'a, P: ParameterSet> Message<'a, P> {
             Form::Parts { header, context, oid, body } => {
                 [header.as_ref().map_or(&[], |header| header), context, oid, body]
             }
-            Form::Mu(_) => [&[]; 4],
+            Form::Mu(..) => [&[]; 4],
         }
     }
 
@@ -68,8 +68,17 @@ impl<'a, P: ParameterSet> Message<'a, P> {
     pub(crate) fn known_mu(&self) -> Option<&Digest> {
         match &self.form {
             Form::Parts { .. } => None,
-            Form::Mu(mu) => Some(mu),
+            Form::Mu(mu, _) => Some(mu),
         }
+    }
+
+    /// Refuses the μ of another key's hasher, whose signature would be valid for no message.
+    #[inline]
+    pub(crate) fn check_signer(&self, tr: &[u8]) -> Result<(), Error> {
+        let (Form::Mu(_, Some(tag)), Some(own)) = (&self.form, tr.first_chunk()) else { return Ok(()) };
+        // Public: tr is the hash of the public key.
+        let is_own = declassify(u32::from_ne_bytes(*tag) == u32::from_ne_bytes(*own));
+        if is_own { Ok(()) } else { Err(Error::HasherOfAnotherKey) }
     }
 
     /// μ = H(tr ‖ M′). `absorb_tr` is not called if μ is known.
@@ -119,7 +128,7 @@ impl<'a, P: MlDsa> Message<'a, P> {
     /// External μ: a message that was hashed elsewhere with the public key, as
     /// [`MessageHasher::finish_mu`] does. A verifier must not take μ from the signer on trust.
     pub fn external_mu(mu: &[u8; 64]) -> Self {
-        Self::from_form(Form::Mu(*mu))
+        Self::from_form(Form::Mu(*mu, None))
     }
 
     /// The internal interface of FIPS 204, section 6: M′ as given, with no domain separation. For
@@ -149,7 +158,8 @@ impl<P: ParameterSet> fmt::Debug for Message<'_, P> {
 }
 
 /// Takes a message in pieces, in constant memory. Get one from a key's `hasher`, and use the result
-/// with that key or its other half. The signature is the same as that of the whole message.
+/// with that key or its other half: any other refuses to sign it, with [`Error::HasherOfAnotherKey`].
+/// The signature is the same as that of the whole message.
 ///
 /// ```
 /// use lattisig_core::{Backend, Message, MlDsa65, PrivateKey, Randomness};
@@ -167,8 +177,12 @@ impl<P: ParameterSet> fmt::Debug for Message<'_, P> {
 pub struct MessageHasher<P> {
     backend: Backend,
     hash: Sponge,
+    key: KeyTag,
     set: PhantomData<P>,
 }
+
+/// More stack than a sponge and its permutation use.
+type SpongeStack = [u32; if SMALL_KERNELS { 128 } else { 512 }];
 
 impl<P: ParameterSet> MessageHasher<P> {
     /// Starts from tr and the start of a message.
@@ -178,37 +192,103 @@ impl<P: ParameterSet> MessageHasher<P> {
         absorb_tr: impl FnOnce(&mut Backend, &mut Sponge),
         start: &Message<'_, P>,
     ) -> Self {
-        let mut hasher = Self { backend, hash: Sponge::H, set: PhantomData };
-        absorb_tr(&mut hasher.backend, &mut hasher.hash);
+        Self::new_with(&mut { backend }, backend, absorb_tr, start)
+    }
+
+    #[inline]
+    pub(crate) fn new_with<E: Permute>(
+        engine: &mut E,
+        backend: Backend,
+        absorb_tr: impl FnOnce(&mut E, &mut Sponge),
+        start: &Message<'_, P>,
+    ) -> Self {
+        let mut hasher = Self { backend, hash: Sponge::H, key: [0; 4], set: PhantomData };
+        absorb_tr(engine, &mut hasher.hash);
+        hasher.key = hasher.hash.first_absorbed();
         for part in start.parts() {
-            hasher.update(part);
+            hasher.hash.absorb(engine, part);
         }
         hasher
     }
 
     /// Appends to the message.
     pub fn update(&mut self, piece: &[u8]) {
+        let _stack = self.wipe_after(piece);
         self.hash.absorb_long(self.backend, piece);
     }
 
-    /// The message, ready to be signed or verified.
-    #[inline]
-    pub fn finish(mut self) -> Message<'static, P> {
-        Message::from_form(Form::Mu(self.squeeze()))
+    pub(crate) fn update_with(&mut self, engine: &mut impl Permute, piece: &[u8]) {
+        let _stack = self.wipe_after(piece);
+        self.hash.absorb(engine, piece);
     }
 
-    fn squeeze(&mut self) -> Digest {
+    /// Only a permutation spills, so a short piece costs no wipe.
+    #[inline(always)]
+    fn wipe_after(&self, piece: &[u8]) -> Option<StackWipe<SpongeStack>> {
+        if piece.len() < self.hash.room() { None } else { Some(StackWipe::ON_DROP) }
+    }
+
+    /// The message, ready to be signed or verified. If it is secret, use [`Self::with_message`].
+    #[inline]
+    pub fn finish(self) -> Message<'static, P> {
+        let mut backend = self.backend;
+        self.finish_with(&mut backend)
+    }
+
+    #[inline]
+    pub(crate) fn finish_with(mut self, engine: &mut impl Permute) -> Message<'static, P> {
         let mut mu = [0; MAX_HASH_LEN];
-        self.hash.pad();
-        self.hash.squeeze(&mut self.backend, &mut mu);
-        mu
+        squeeze(engine, &mut self.hash, &mut mu);
+        Message::from_form(Form::Mu(mu, Some(self.key)))
+    }
+
+    /// Lends the message so far to `sign_or_verify`, and then wipes it. Unlike [`Self::finish`] it moves
+    /// nothing, so no copy of a secret message is left once the hasher is dropped.
+    pub fn with_message<R>(&self, sign_or_verify: impl FnOnce(&Message<'static, P>) -> R) -> R {
+        let mut message = Lent(Message::from_form(Form::Mu([0; MAX_HASH_LEN], Some(self.key))));
+        if let Form::Mu(mu, _) = &mut message.0.form {
+            self.peek(mu);
+        }
+        sign_or_verify(&message.0)
+    }
+
+    #[inline(never)]
+    fn peek(&self, mu: &mut Digest) {
+        let mut hash = Secret::<Sponge>::ZERO;
+        *hash = self.hash;
+        squeeze(&mut { self.backend }, &mut hash, mu);
     }
 }
 
 impl<P: MlDsa> MessageHasher<P> {
     /// μ, to send to a signer elsewhere: see [`Message::external_mu`].
     pub fn finish_mu(mut self) -> [u8; 64] {
-        self.squeeze()
+        let mut mu = [0; MAX_HASH_LEN];
+        squeeze(&mut self.backend, &mut self.hash, &mut mu);
+        mu
+    }
+}
+
+fn squeeze(engine: &mut impl Permute, hash: &mut Sponge, mu: &mut Digest) {
+    let _stack = StackWipe::<SpongeStack>::ON_DROP;
+    hash.pad();
+    hash.squeeze(engine, mu);
+}
+
+impl<P> Drop for MessageHasher<P> {
+    fn drop(&mut self) {
+        wipe(&mut self.hash);
+    }
+}
+
+/// A message whose μ is wiped on drop.
+struct Lent<P>(Message<'static, P>);
+
+impl<P> Drop for Lent<P> {
+    fn drop(&mut self) {
+        if let Form::Mu(mu, _) = &mut self.0.form {
+            wipe(mu);
+        }
     }
 }
 

@@ -113,7 +113,9 @@ impl<P: ParameterSet> PrivateKey<P> {
     ///
     /// # Errors
     ///
-    /// In theory, [`Error::TooManyAttempts`].
+    /// [`Error::HasherOfAnotherKey`], or in theory [`Error::TooManyAttempts`].
+    // Inlined, the tables would stay in the caller's frame through its other calls.
+    #[inline(never)]
     pub fn sign(
         &self,
         backend: Backend,
@@ -160,6 +162,7 @@ impl<P: ParameterSet> PrivateKey<P> {
         message: &Message<'_, P>,
         randomness: Randomness<'_>,
     ) -> Result<P::SignatureBytes, Error> {
+        message.check_signer(self.tr())?;
         let mut signature = P::SignatureBytes::ZERO;
         sign::sign(steps::<P>(backend), self.as_expanded(), tables, t0_hat, message, randomness, signature.as_mut())?;
         Ok(signature)

@@ -1,8 +1,10 @@
 //! The public key, and its tables.
 
+use core::array::from_fn;
 use core::fmt;
 
 use crate::algorithms::{batch, verify};
+use crate::hashing::Batch;
 use crate::message::{known_tr, tr_of};
 use crate::sets::steps;
 use crate::{Backend, ByteArray, Error, Item, Message, MessageHasher, MlDsa, ParameterSet};
@@ -143,7 +145,7 @@ impl<P: ParameterSet> VerifyingTables<P> {
         self.tables.verify(steps::<P>(backend), message, signature)
     }
 
-    /// The verdict of [`Self::verify`] on each pair, in order. Pairs are taken four at a time, as the
+    /// The verdict of [`Self::verify`] on each pair, in order. Pairs are taken up to eight at a time, as the
     /// verdicts are read.
     #[must_use = "nothing is verified until the verdicts are read"]
     pub fn verify_batch<'a>(
@@ -153,25 +155,19 @@ impl<P: ParameterSet> VerifyingTables<P> {
     ) -> impl Iterator<Item = Result<(), Error>> {
         let mut pairs = pairs.into_iter().fuse();
         core::iter::from_fn(move || {
-            let group = [pairs.next(), pairs.next(), pairs.next(), pairs.next()];
-            group[0].is_some().then(|| self.verify_group(backend, &group))
+            let batch: Batch<_> = from_fn(|n| if n < backend.lanes() { pairs.next() } else { None });
+            batch[0].is_some().then(|| self.verify_together(backend, &batch))
         })
         .flatten()
         .flatten()
     }
 
-    fn verify_group(
-        &self,
-        backend: Backend,
-        group: &[Option<(Message<'_, P>, &[u8])>; 4],
-    ) -> [Option<Result<(), Error>>; 4] {
-        if let [Some(a), Some(b), Some(c), Some(d)] = group
-            && [a, b, c, d].iter().all(|pair| self.check(pair.1).is_ok())
-        {
-            let (messages, signatures) = ([&a.0, &b.0, &c.0, &d.0], [a.1, b.1, c.1, d.1]);
-            return batch::verify_four(steps::<P>(backend), &self.tables, messages, signatures).map(Some);
+    fn verify_together(&self, backend: Backend, batch: &Batch<(Message<'_, P>, &[u8])>) -> Batch<Result<(), Error>> {
+        let pairs = || batch.iter().flatten();
+        if backend.lanes_pay_for(pairs().count()) && pairs().all(|(_, signature)| self.check(signature).is_ok()) {
+            return batch::verify(steps::<P>(backend), &self.tables, batch);
         }
-        group.each_ref().map(|pair| pair.as_ref().map(|(message, signature)| self.verify(backend, message, signature)))
+        batch.each_ref().map(|pair| pair.as_ref().map(|(message, signature)| self.verify(backend, message, signature)))
     }
 }
 

@@ -6,7 +6,7 @@ use core::ops::{Deref, DerefMut};
 
 use bytemuck::Zeroable;
 
-use crate::multiplier::SteadyMultiplier;
+use crate::steady::SteadyTiming;
 
 /// Overwrites `value` with zeros in a way that the compiler must keep.
 #[inline]
@@ -56,29 +56,39 @@ impl<Depth> StackWipe<Depth> {
 impl<Depth> Drop for StackWipe<Depth> {
     #[inline(never)]
     fn drop(&mut self) {
-        let area = MaybeUninit::<Depth>::zeroed();
+        // Aligning the area for vectors would leave a gap above it.
+        #[repr(C, packed(4))]
+        struct Words<T>(T);
+        let area = MaybeUninit::<Words<Depth>>::zeroed();
         zeroize::optimization_barrier(&area);
     }
 }
 
 /// What a function holds while it computes with secrets.
 pub struct SecretScope<Depth> {
-    _multiplier: SteadyMultiplier,
+    _timing: SteadyTiming,
     _stack: StackWipe<Depth>,
 }
 
 impl<Depth> SecretScope<Depth> {
     #[inline(always)]
     pub fn enter() -> Self {
-        Self { _multiplier: SteadyMultiplier::hold(), _stack: StackWipe::ON_DROP }
+        Self { _timing: SteadyTiming::hold(), _stack: StackWipe::ON_DROP }
     }
 }
 
 /// More stack than the steps and kernels use below an algorithm's own frame, in an optimised build.
-pub type KernelStack = [u32; if SMALL_KERNELS { 128 * size_of::<usize>() } else { 3072 }];
+pub type KernelStack = [u32; if SMALL_KERNELS { 128 * size_of::<usize>() } else { 1536 }];
 
 /// Bare metal, without the vector kernels and their deep frames.
-pub const SMALL_KERNELS: bool = cfg!(all(target_os = "none", not(target_feature = "sse2")));
+pub const SMALL_KERNELS: bool = cfg!(all(
+    target_os = "none",
+    not(any(
+        target_feature = "sse2",
+        all(target_arch = "aarch64", target_feature = "neon"),
+        target_feature = "simd128"
+    ))
+));
 
 /// Runs `build`, then wipes the copies that moving its result left on the stack.
 #[inline]

@@ -7,8 +7,10 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::backend::Backend;
 use crate::params::Params;
+use crate::poly::Poly;
 use crate::schemes::{self, Scheme, ml_dsa};
-use crate::steps::Steps;
+use crate::secret::{SecretScope, StackWipe};
+use crate::steps::{ChallengeCode, Steps};
 use crate::streams::{Aes, Shake, Xof};
 
 /// A parameter set, such as [`MlDsa65`]. Only this crate implements it.
@@ -71,6 +73,29 @@ pub trait Definition {
     /// `[T; l + 1]`.
     #[doc(hidden)]
     type LPlusOne<T: Element>: Array<T>;
+}
+
+/// How the set's signatures carry the challenge.
+pub type ChallengeOf<P> = <<P as Definition>::Scheme as Scheme>::Challenge;
+
+pub type CommitStack<P> = <ChallengeOf<P> as ChallengeCode>::CommitStack;
+
+/// What a function of the fast path holds while it computes with secrets.
+#[inline(always)]
+pub fn secret_scope<P: ParameterSet>() -> SecretScope<(<P::Xof as Xof>::Stack, CommitStack<P>)> {
+    SecretScope::enter()
+}
+
+/// The same for making a key, where ExpandS holds a polynomial in a frame of its own.
+#[inline(always)]
+pub fn keygen_scope<P: ParameterSet>() -> SecretScope<(Poly, <P::Xof as Xof>::Stack)> {
+    SecretScope::enter()
+}
+
+/// What a verifier holds while it hashes a message, which may be secret too (FIPS 204, section 3.6.3).
+#[inline(always)]
+pub fn message_scope() -> StackWipe<<Shake as Xof>::Stack> {
+    StackWipe::ON_DROP
 }
 
 #[inline(always)]

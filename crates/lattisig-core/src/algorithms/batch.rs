@@ -1,69 +1,50 @@
-//! Four verifications under one key, with each hash in its own Keccak lane. Nothing else is shared,
-//! so each verdict is exactly that of verifying alone.
+//! Several verifications under one key. Only their hashing is shared, so each verdict is exactly that
+//! of verifying alone. Line numbers are those of Algorithm 8.
 
 use core::array::from_fn;
 
-use super::sign::ChallengeOf;
-use super::verify::{Tables, compare_challenge, encode_hinted, transform_response};
-use crate::params::{MAX_HASH_LEN, MAX_W1_LEN};
+use super::verify::{Tables, compare, encode_hinted, transform_response};
+use crate::hashing::{Batch, BatchHashing};
+use crate::params::MAX_W1_LEN;
 use crate::poly::{NttPoly, Poly};
-use crate::steps::{Challenge, ChallengeCode, Steps};
-use crate::streams::Sponge;
+use crate::sets::message_scope;
+use crate::steps::{Challenge, Steps};
 use crate::{Error, Message, ParameterSet};
 
 #[inline(never)]
-pub fn verify_four<P: ParameterSet>(
-    mut steps: Steps,
+pub fn verify<P: ParameterSet>(
+    steps: Steps,
     tables: &Tables<P>,
-    messages: [&Message<'_, P>; 4],
-    signatures: [&[u8]; 4],
-) -> [Result<(), Error>; 4] {
-    let (p, backend) = (steps.p, steps.backend);
+    batch: &Batch<(Message<'_, P>, &[u8])>,
+) -> Batch<Result<(), Error>> {
+    let _scope = message_scope();
+    let hashing = &mut BatchHashing::<P>::new(steps);
+    let signatures: Batch<&[u8]> = from_fn(|n| Some(batch[n].as_ref()?.1));
+    let c_tildes = signatures.map(|signature| Some(steps.p.signature.challenge.of(signature?)));
 
-    let fields = signatures.map(|bytes| p.signature.challenge.of(bytes));
-    let mut streams = [Sponge::H; 4];
-    for (field, stream) in fields.iter().zip(&mut streams) {
-        ChallengeOf::<P>::open(field, stream, &mut steps.backend);
-    }
-    Sponge::turn_together(backend, &mut streams);
+    // 7, 8
+    hashing.mu(tables.tr(), from_fn(|n| Some(&batch[n].as_ref()?.0)));
+    hashing.hash_challenges(c_tildes);
 
-    // The arithmetic, one signature after another. A refused one leaves zeros for its lane to hash.
-    let mut w1: [P::K<[u8; MAX_W1_LEN]>; 4] = const { bytemuck::zeroed() };
+    // 2, 3, 8 to 10 and the test of z, one signature after another
     let mut response: P::LPlusOne<NttPoly> = const { bytemuck::zeroed() };
-    let (mut w, mut c) = (Poly::ZERO, Challenge::ZERO);
-    let well_formed: [Result<(), Error>; 4] = from_fn(|lane| {
-        let hints = steps.unpack_hint(signatures[lane])?;
-        ChallengeOf::<P>::read(steps, fields[lane], &mut streams[lane], &mut steps.backend, &mut c)?;
-        transform_response::<P>(steps, signatures[lane], &c, response.as_mut())?;
-        for (i, (row, w1)) in tables.rows.as_ref().iter().zip(w1[lane].as_mut()).enumerate() {
+    let (mut w, mut w1, mut c) = (Poly::ZERO, [0; MAX_W1_LEN], Challenge::ZERO);
+    let mut recompute_w1 = |n: usize, signature: &[u8], c_tilde: &[u8]| {
+        let h = steps.unpack_hint(signature)?;
+        hashing.sample_in_ball(n, c_tilde, &mut c)?;
+        transform_response::<P>(steps, signature, &c, response.as_mut())?;
+        for (i, row) in tables.rows.as_ref().iter().enumerate() {
             steps.product(row.as_ref(), response.as_ref(), &mut w);
-            encode_hinted(steps, &hints, i, &mut w, w1);
+            hashing.append(n, encode_hinted(steps, &h, i, &mut w, &mut w1));
         }
         Ok(())
-    });
+    };
+    let well_formed: Batch<Result<(), Error>> = from_fn(|n| Some(recompute_w1(n, signatures[n]?, c_tildes[n]?)));
 
-    // μ = H(tr ‖ M′)
-    let mut hashes = [Sponge::H; 4];
-    Sponge::absorb_together(backend, &mut hashes, [tables.tr(); 4]);
-    for part in 0..4 {
-        Sponge::absorb_together(backend, &mut hashes, messages.map(|message| message.parts()[part]));
-    }
-    Sponge::pad_together(backend, &mut hashes);
-    let mut mu = [[0; MAX_HASH_LEN]; 4];
-    for ((mu, message), hash) in mu.iter_mut().zip(messages).zip(&mut hashes) {
-        match message.known_mu() {
-            Some(known) => *mu = *known,
-            None => hash.squeeze(&mut steps.backend, mu),
-        }
-    }
-
-    // c̃′ = H(μ ‖ w1)
-    hashes = [Sponge::H; 4];
-    Sponge::absorb_together(backend, &mut hashes, mu.each_ref().map(|mu| &mu[..p.mu_len]));
-    for i in 0..p.row.k {
-        let rows = w1.each_ref().map(|w1| &w1.as_ref()[i][..p.codes.w1.poly_len()]);
-        Sponge::absorb_together(backend, &mut hashes, rows);
-    }
-    Sponge::pad_together(backend, &mut hashes);
-    from_fn(|lane| well_formed[lane].and_then(|()| compare_challenge::<P>(steps, &mut hashes[lane], signatures[lane])))
+    // 12, 13: c̃ = c̃′
+    hashing.hash_commitments();
+    from_fn(|n| {
+        let c_tilde = c_tildes[n]?;
+        Some(well_formed[n]?.and_then(|()| compare(c_tilde, |computed| hashing.finish_commitment(n, computed))))
+    })
 }

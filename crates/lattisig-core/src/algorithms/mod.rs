@@ -3,6 +3,5 @@
 
 pub mod batch;
 pub mod keygen;
-mod matrix;
 pub mod sign;
 pub mod verify;

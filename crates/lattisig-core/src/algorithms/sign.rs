@@ -3,28 +3,15 @@
 use core::hint::black_box;
 use core::slice;
 
-use super::matrix::{self, StackOf, Streams};
 use crate::backend::Rotations;
-use crate::message::known_tr;
-use crate::params::{MAX_HASH_LEN, MAX_MASK_SEED_LEN, MAX_W1_LEN};
+use crate::hashing::{Hashing, MAX_ATTEMPTS};
+use crate::message::Digest;
 use crate::poly::{NttPoly, Poly};
 use crate::schemes::Scheme;
-use crate::secret::{Secret, SecretScope, declassify, declassify_in_place, wipe};
-use crate::sets::Definition;
-use crate::steps::{Challenge, ChallengeCode, HintBits, Steps};
-use crate::streams::{Nonces, Queue, Sponge, depth};
+use crate::secret::{Secret, declassify, declassify_in_place, wipe};
+use crate::sets::secret_scope;
+use crate::steps::{Challenge, HintBits, Steps};
 use crate::{Error, Message, ParameterSet, Randomness};
-
-/// FIPS 204 with its errata asks for at least 821. The nonces, l an attempt, stay below 2¹⁶.
-pub const MAX_ATTEMPTS: usize = 1024;
-
-/// The nonces of the masks of all attempts.
-#[inline]
-pub const fn every_kappa(l: usize) -> Nonces {
-    Nonces::counting(MAX_ATTEMPTS * l)
-}
-
-pub type ChallengeOf<P> = <<P as Definition>::Scheme as Scheme>::Challenge;
 
 /// What lines 1 to 3 and 5 derive from the key alone. s1 and s2 are small, so they are kept in the form
 /// for sparse products, which are faster than transforms.
@@ -41,14 +28,30 @@ unsafe impl<P: ParameterSet> bytemuck::Zeroable for Tables<P> {}
 impl<P: ParameterSet> Tables<P> {
     #[inline(never)]
     pub fn fill(&mut self, steps: Steps, private: &[u8]) -> Result<(), Error> {
-        let _scope = SecretScope::<StackOf<P>>::enter();
+        let _scope = secret_scope::<P>();
+
+        // 1 to 3: s1 and s2, from skDecode(sk)
         let mut s = Secret::<Poly>::ZERO;
         for (n, rotations) in self.s1.as_mut().iter_mut().chain(self.s2.as_mut()).enumerate() {
             steps.unpack_secret(private, n, &mut s);
             rotations.fill(&s, steps.p.row.eta);
         }
-        let mut streams: Streams<P, { depth(4) }> = matrix::streams(steps, steps.p.private.rho.of(private));
-        self.a_hat.as_mut().iter_mut().try_for_each(|row| matrix::next_row::<P>(steps, &mut streams, row.as_mut()))
+
+        // 5: Â = ExpandA(ρ)
+        let hashing: &mut Hashing<P> = &mut Hashing::<P>::for_signing(steps);
+        hashing.start_expand_a(steps.p.private.rho.of(private));
+        self.a_hat.as_mut().iter_mut().try_for_each(|row| hashing.next_row_of_a(row.as_mut()))
+    }
+
+    /// `w` = A·`y`, by way of `y_hat`.
+    #[inline]
+    fn multiply(&self, steps: Steps, y: &[Poly], y_hat: &mut [NttPoly], w: &mut [Poly]) {
+        for (y, y_hat) in y.iter().zip(&mut *y_hat) {
+            steps.ntt(y_hat, |poly| *poly = *y);
+        }
+        for (row, w) in self.a_hat.as_ref().iter().zip(w) {
+            steps.product(row.as_ref(), y_hat, w);
+        }
     }
 
     /// The matrix is public, and stays.
@@ -67,7 +70,7 @@ impl<P: ParameterSet> Drop for Tables<P> {
 /// Line 4.
 #[inline(never)]
 pub fn transform_all_t0<P: ParameterSet>(steps: Steps, private: &[u8], t0_hat: &mut [NttPoly]) {
-    let _scope = SecretScope::<StackOf<P>>::enter();
+    let _scope = secret_scope::<P>();
     for (i, t0_hat) in t0_hat.iter_mut().enumerate() {
         transform_t0(steps, private, i, t0_hat);
     }
@@ -79,28 +82,6 @@ fn transform_t0<'a>(steps: Steps, private: &[u8], i: usize, t0_hat: &'a mut NttP
     t0_hat
 }
 
-/// Line 7: the seed ρ″ of the masks.
-#[inline]
-pub fn mask_seed<'a, P: ParameterSet>(
-    steps: Steps,
-    private: &[u8],
-    mu: &[u8],
-    randomness: Randomness<'_>,
-    buffer: &'a mut [u8; MAX_MASK_SEED_LEN],
-) -> Result<&'a [u8], Error> {
-    let (key, seed) = (steps.p.private.key.of(private), &mut buffer[..steps.p.mask_seed_len]);
-    match randomness {
-        Randomness::Hedged(rnd) => P::Scheme::hedged_mask_seed(steps, key, rnd, mu, seed),
-        Randomness::Deterministic => P::Scheme::deterministic_mask_seed(steps, key, mu, seed),
-        #[cfg(feature = "hazmat")]
-        Randomness::MaskSeed(given) => {
-            crate::Item::MaskSeed.check::<P>(given)?;
-            seed.copy_from_slice(given);
-        }
-    }
-    Ok(seed)
-}
-
 /// Lines 6 to 34. On an error, `signature` holds at most a challenge.
 ///
 /// Each test runs on one polynomial at a time, the likeliest to fail first, and an attempt ends at
@@ -109,7 +90,7 @@ pub fn mask_seed<'a, P: ParameterSet>(
 /// t0. The value that fails stays secret.
 #[inline(never)]
 pub fn sign<P: ParameterSet>(
-    mut steps: Steps,
+    steps: Steps,
     private: &[u8],
     tables: &Tables<P>,
     t0_hat: Option<&[NttPoly]>,
@@ -117,16 +98,16 @@ pub fn sign<P: ParameterSet>(
     randomness: Randomness<'_>,
     signature: &mut [u8],
 ) -> Result<(), Error> {
-    let _scope = SecretScope::<StackOf<P>>::enter();
+    let _scope = secret_scope::<P>();
     let (p, backend) = (steps.p, steps.backend);
+    let hashing: &mut Hashing<P> = &mut Hashing::<P>::for_signing(steps);
 
-    // 6, 7
-    let (mut mu, mut seed) = ([0; MAX_HASH_LEN], Secret::ZERO);
-    let mu = message.mu(&mut steps.backend, known_tr(p.private.tr.of(private)), &mut mu);
-    let seed = mask_seed::<P>(steps, private, mu, randomness, &mut seed)?;
+    // 6: μ = H(tr ‖ M′)
+    let mut mu = Secret::<Digest>::ZERO;
+    let mu = hashing.mu(p.private.tr.of(private), message, &mut mu);
 
-    // 8, 31: the queue counts κ. Hashing through it squeezes the next attempt's masks on the way.
-    let mut masks = Streams::<P, { depth(8) }>::new(backend, &p.masks.stream, seed, every_kappa(p.row.l));
+    // 7, 8: ρ″ = H(K ‖ rnd ‖ μ), κ = 0
+    hashing.seed_masks(private, randomness, mu)?;
 
     // z takes the place of y, and w − c·s2 that of w. As a tuple, a debug build would hold them twice.
     let mut y = Secret::<P::L<Poly>>::ZERO;
@@ -135,36 +116,26 @@ pub fn sign<P: ParameterSet>(
     let (mut product, mut c) = (Secret::<Poly>::ZERO, Challenge::ZERO);
     let (y, y_hat, w) = (y.as_mut(), y_hat.as_mut(), w.as_mut());
 
+    // 9, 10
     'attempt: for _ in 0..MAX_ATTEMPTS {
-        // 11: y = ExpandMask(ρ″, κ)
-        for (y, y_hat) in y.iter_mut().zip(&mut *y_hat) {
-            masks.next(|stream| P::Scheme::sample_mask(steps, stream, y));
-            steps.ntt(y_hat, |poly| *poly = *y);
-        }
+        // 11, 31: y = ExpandMask(ρ″, κ), κ = κ + l
+        hashing.expand_mask(y);
 
-        // 12 to 15: w = A·y, c̃ = H(μ ‖ w1Encode(HighBits(w)))
+        // 12: w = NTT⁻¹(Â ∘ NTT(y))
+        tables.multiply(steps, y, y_hat, w);
+
+        // 13, 15: c̃ = H(μ ‖ w1Encode(HighBits(w)))
         let c_tilde = p.signature.challenge.of_mut(signature);
-        {
-            let (mut w1, mut hash) = (Secret::<[u8; MAX_W1_LEN]>::ZERO, Secret::<Sponge>::ZERO);
-            *hash = Sponge::H;
-            hash.absorb(&mut masks, mu);
-            for (row, w) in tables.a_hat.as_ref().iter().zip(&mut *w) {
-                steps.product(row.as_ref(), y_hat, w);
-                *product = *w;
-                hash.absorb(&mut masks, steps.encode_high_bits(&mut product, &mut w1));
-            }
-            hash.pad();
-            ChallengeOf::<P>::commit(steps, &mut hash, &mut masks, c_tilde);
-        }
+        hashing.commit(mu, w, &mut product, c_tilde);
 
         // 16: c = SampleInBall(c̃)
-        ChallengeOf::<P>::decode(steps, c_tilde, &mut masks, &mut c)?;
+        hashing.sample_in_ball(c_tilde, &mut c)?;
 
         // 19, 21, 23: ‖LowBits(w − c·s2)‖ < γ2 − β
         for (s2, w) in tables.s2.as_ref().iter().zip(&mut *w) {
             backend.sparse_product(s2, c.terms(), &mut product);
             // Public: the place of a rejection.
-            if declassify(steps.r0_is_too_large(&mut **w, &**product)) {
+            if declassify(steps.subtract_and_test_r0(&mut **w, &**product)) {
                 continue 'attempt;
             }
         }

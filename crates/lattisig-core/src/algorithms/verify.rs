@@ -2,59 +2,82 @@
 //!
 //! Line 9, A·z − c·t1·2ᵈ, is computed as one product of (A | t1) with the vector (z, −2ᵈ·c).
 
-use super::matrix::{self, Streams};
-use super::sign::ChallengeOf;
-use crate::backend::State;
 use crate::error::SignatureField;
-use crate::message::{Digest, known_tr, tr_of};
+use crate::hashing::Hashing;
+use crate::message::Digest;
 use crate::params::{MAX_HASH_LEN, MAX_W1_LEN};
 use crate::poly::{NttPoly, Poly};
 use crate::schemes::Scheme;
-use crate::steps::{Challenge, ChallengeCode, Hints, Steps};
-use crate::streams::{Beside, Permute, Queue, Sponge, depth};
+use crate::secret::Secret;
+use crate::sets::message_scope;
+use crate::steps::{Challenge, Hints, Steps};
 use crate::{Error, Message, ParameterSet};
 
-/// A public key, as the verifier uses it. Hashing through it may advance the matrix.
-trait Key<P>: Permute {
-    /// μ = H(tr ‖ M′). It may run the permutation that is due in `waiting` on the way.
-    fn mu<'m>(&mut self, message: &Message<'_, P>, waiting: &mut Sponge, buffer: &'m mut Digest) -> &'m [u8];
-
-    /// Row `i` of (Â | t̂1). Rows are asked for in order.
-    fn row(&mut self, i: usize) -> Result<&[NttPoly], Error>;
-}
-
-fn verify<P: ParameterSet>(
+/// Verifies under a key that is given as its bytes.
+#[inline(never)]
+pub fn verify_from_bytes<P: ParameterSet>(
     steps: Steps,
-    key: &mut impl Key<P>,
+    public: &[u8],
     message: &Message<'_, P>,
     signature: &[u8],
 ) -> Result<(), Error> {
-    // 2, 3
-    let hints = steps.unpack_hint(signature)?;
+    let hashing: &mut Hashing<P> = &mut Hashing::<P>::for_public_key(steps);
+
+    // 1, 5: Â = ExpandA(ρ). It is never held whole: each row is made, with t̂1, when line 9 needs it.
+    hashing.start_expand_a(steps.p.public.rho.of(public));
+    let mut row: P::LPlusOne<NttPoly> = const { bytemuck::zeroed() };
+
+    // 6: tr = H(pk), which a message that brings its own μ does not need.
+    let mut tr = [0; MAX_HASH_LEN];
+    let tr = &mut tr[..steps.p.private.tr.len()];
+    if message.known_mu().is_none() {
+        hashing.hash(public, tr);
+    }
+
+    verify(steps, hashing, tr, message, signature, |hashing, i, response, w| {
+        expand_row(steps, hashing, public, i, row.as_mut())?;
+        steps.product(row.as_ref(), response, w);
+        Ok(())
+    })
+}
+
+/// The lines that depend on the signature. `multiply` writes row `i` of (A | t1) times a vector, and
+/// is called for each row in order.
+fn verify<P: ParameterSet>(
+    steps: Steps,
+    hashing: &mut Hashing<P>,
+    tr: &[u8],
+    message: &Message<'_, P>,
+    signature: &[u8],
+    mut multiply: impl FnMut(&mut Hashing<P>, usize, &[NttPoly], &mut Poly) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let _scope = message_scope();
+
+    // 2, 3: (c̃, z, h) = sigDecode(σ), and h ≠ ⊥
     let c_tilde = steps.p.signature.challenge.of(signature);
+    let h = steps.unpack_hint(signature)?;
 
-    // 6 to 8: μ = H(H(pk) ‖ M′), c = SampleInBall(c̃)
-    let (mut mu, mut stream, mut c) = ([0; MAX_HASH_LEN], Sponge::H, Challenge::ZERO);
-    ChallengeOf::<P>::open(c_tilde, &mut stream, key);
-    let mu = key.mu(message, &mut stream, &mut mu);
-    ChallengeOf::<P>::read(steps, c_tilde, &mut stream, key, &mut c)?;
+    // 7, 8: μ = H(tr ‖ M′), c = SampleInBall(c̃)
+    let (mut mu, mut c) = (Secret::<Digest>::ZERO, Challenge::ZERO);
+    let mu = hashing.mu_and_sample_in_ball(tr, message, &mut mu, c_tilde, &mut c)?;
 
-    // 13: ‖z‖ < γ1 − β
+    // 13: ‖z‖ < γ1 − β, tested as z is decoded and transformed for line 9
     let mut response: P::LPlusOne<NttPoly> = const { bytemuck::zeroed() };
     transform_response::<P>(steps, signature, &c, response.as_mut())?;
 
-    // 5, 9 to 12: c̃′ = H(μ ‖ w1Encode(UseHint(h, A·z − c·t1·2ᵈ)))
-    let mut hash = Sponge::H;
-    hash.absorb(key, mu);
+    // 12: c̃′ = H(μ ‖ w1Encode(w1′)), a row at a time
+    hashing.start_hash(mu);
     let (mut w, mut w1) = (Poly::ZERO, [0; MAX_W1_LEN]);
     for i in 0..steps.p.row.k {
-        steps.product(key.row(i)?, response.as_ref(), &mut w);
-        hash.absorb(key, encode_hinted(steps, &hints, i, &mut w, &mut w1));
+        // 9: w′ = NTT⁻¹(Â ∘ NTT(z) − NTT(c) ∘ NTT(t1·2ᵈ))
+        multiply(hashing, i, response.as_ref(), &mut w)?;
+
+        // 10: w1′ = UseHint(h, w′)
+        hashing.append(encode_hinted(steps, &h, i, &mut w, &mut w1));
     }
-    hash.pad();
 
     // 13: c̃ = c̃′
-    compare_challenge::<P>(steps, &mut hash, signature)
+    compare(c_tilde, |c_tilde_prime| hashing.finish_commitment(c_tilde_prime))
 }
 
 /// Polynomial `j` of z, if it is small enough.
@@ -92,64 +115,25 @@ pub fn encode_hinted<'a>(
     steps.encode_high_bits(w, buffer)
 }
 
-/// Whether the padded `hash` gives the signature's challenge field.
-#[inline(never)]
-pub fn compare_challenge<P: ParameterSet>(mut steps: Steps, hash: &mut Sponge, signature: &[u8]) -> Result<(), Error> {
-    let given = steps.p.signature.challenge.of(signature);
+/// Whether `commit` writes the challenge field that was `given`.
+#[inline]
+pub fn compare(given: &[u8], commit: impl FnOnce(&mut [u8])) -> Result<(), Error> {
     let mut buffer = [0; MAX_HASH_LEN];
     let computed = buffer.get_mut(..given.len()).ok_or(Error::InvalidSignature)?;
-    ChallengeOf::<P>::commit(steps, hash, &mut steps.backend, computed);
+    commit(computed);
     if computed.iter().eq(given) { Ok(()) } else { Err(Error::InvalidSignature) }
 }
 
 /// Row `i` of (Â | t̂1).
-fn expand_row<'a, P: ParameterSet>(
+fn expand_row<P: ParameterSet>(
     steps: Steps,
+    hashing: &mut Hashing<P>,
     public: &[u8],
-    streams: &mut impl Queue<'a>,
     i: usize,
     row: &mut [NttPoly],
 ) -> Result<(), Error> {
     steps.ntt(&mut row[steps.p.row.l], |t1| steps.unpack_t1(public, i, t1));
-    matrix::next_row::<P>(steps, streams, row)
-}
-
-/// A key from its bytes. The queue is deep enough to stay busy while they are hashed.
-struct Expanding<'a, 'b, P: ParameterSet> {
-    steps: Steps,
-    public: &'a [u8],
-    streams: &'b mut Streams<'a, P, { depth(16) }>,
-    row: &'b mut [NttPoly],
-}
-
-impl<P: ParameterSet> Permute for Expanding<'_, '_, P> {
-    #[inline]
-    fn permute(&mut self, state: &mut State) {
-        self.streams.permute(state);
-    }
-}
-
-impl<P: ParameterSet> Key<P> for Expanding<'_, '_, P> {
-    fn mu<'m>(&mut self, message: &Message<'_, P>, _: &mut Sponge, buffer: &'m mut Digest) -> &'m [u8] {
-        message.mu(self.streams, tr_of::<P, _>(self.public), buffer)
-    }
-
-    fn row(&mut self, i: usize) -> Result<&[NttPoly], Error> {
-        expand_row::<P>(self.steps, self.public, self.streams, i, self.row)?;
-        Ok(self.row)
-    }
-}
-
-#[inline(never)]
-pub fn verify_from_bytes<P: ParameterSet>(
-    steps: Steps,
-    public: &[u8],
-    message: &Message<'_, P>,
-    signature: &[u8],
-) -> Result<(), Error> {
-    let mut streams = matrix::streams(steps, steps.p.public.rho.of(public));
-    let mut row: P::LPlusOne<NttPoly> = const { bytemuck::zeroed() };
-    verify(steps, &mut Expanding::<P> { steps, public, streams: &mut streams, row: row.as_mut() }, message, signature)
+    hashing.next_row_of_a(row)
 }
 
 /// What lines 1, 5 and 6 derive from the key alone.
@@ -165,12 +149,11 @@ unsafe impl<P: ParameterSet> bytemuck::Zeroable for Tables<P> {}
 impl<P: ParameterSet> Tables<P> {
     #[inline(never)]
     pub fn fill(&mut self, steps: Steps, public: &[u8]) -> Result<(), Error> {
-        let mut streams: Streams<P, { depth(16) }> = matrix::streams(steps, steps.p.public.rho.of(public));
-        let mut hash = Sponge::H;
-        hash.absorb_last(&mut streams, &[public]);
-        hash.squeeze(&mut streams, &mut self.tr);
+        let hashing: &mut Hashing<P> = &mut Hashing::<P>::for_public_key(steps);
+        hashing.start_expand_a(steps.p.public.rho.of(public));
+        hashing.hash(public, &mut self.tr);
         for (i, row) in self.rows.as_mut().iter_mut().enumerate() {
-            expand_row::<P>(steps, public, &mut streams, i, row.as_mut())?;
+            expand_row(steps, hashing, public, i, row.as_mut())?;
         }
         Ok(())
     }
@@ -182,28 +165,9 @@ impl<P: ParameterSet> Tables<P> {
 
     #[inline(never)]
     pub fn verify(&self, steps: Steps, message: &Message<'_, P>, signature: &[u8]) -> Result<(), Error> {
-        verify(steps, &mut Prepared { steps, tables: self }, message, signature)
-    }
-}
-
-struct Prepared<'a, P: ParameterSet> {
-    steps: Steps,
-    tables: &'a Tables<P>,
-}
-
-impl<P: ParameterSet> Permute for Prepared<'_, P> {
-    #[inline]
-    fn permute(&mut self, state: &mut State) {
-        self.steps.backend.permute(state);
-    }
-}
-
-impl<P: ParameterSet> Key<P> for Prepared<'_, P> {
-    fn mu<'m>(&mut self, message: &Message<'_, P>, waiting: &mut Sponge, buffer: &'m mut Digest) -> &'m [u8] {
-        message.mu(&mut Beside { backend: self.steps.backend, other: waiting }, known_tr(self.tables.tr()), buffer)
-    }
-
-    fn row(&mut self, i: usize) -> Result<&[NttPoly], Error> {
-        Ok(self.tables.rows.as_ref()[i].as_ref())
+        verify(steps, &mut Hashing::<P>::for_prepared_key(steps), self.tr(), message, signature, |_, i, response, w| {
+            steps.product(self.rows.as_ref()[i].as_ref(), response, w);
+            Ok(())
+        })
     }
 }

@@ -62,6 +62,13 @@ impl Candidates {
     pub const fn new(stride: u32, bits: u32, limit: i32) -> Self {
         Self { stride, bits, odd_skip: 0, limit }
     }
+
+    /// Only then is it worth a branch to take a whole run of candidates as it is.
+    #[inline(always)]
+    #[allow(dead_code, reason = "not every target has a vector backend")]
+    pub(super) fn drops_are_rare(&self) -> bool {
+        (1 << self.bits) - self.limit < self.limit >> 8
+    }
 }
 
 /// How far a rejection sampler got.
@@ -94,9 +101,12 @@ impl Rotations {
     #[inline(never)]
     pub fn fill(&mut self, s: &Coefficients, eta: i32) {
         let [first, negated, last] = &mut self.bytes;
-        for (i, &value) in s.iter().enumerate() {
-            first[i] = (eta + value) as u8;
-            negated[i] = (eta - value) as u8;
+        for (first, &value) in first.iter_mut().zip(s) {
+            *first = (eta + value) as u8;
+        }
+        // Narrowing is the slow part, so it is done once.
+        for (negated, &first) in negated.iter_mut().zip(&*first) {
+            *negated = (2 * eta as u8).wrapping_sub(first);
         }
         *last = *first;
         self.eta = eta as u8;

@@ -1,13 +1,13 @@
 //! The kernels that treat every coefficient alike, written once for any vector width.
-//! Their contracts are with their declarations in the parent module.
+//! Their contracts are in `kernels.rs`.
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
-use bytemuck::{Pod, must_cast_slice, must_cast_slice_mut};
+use bytemuck::{Pod, Zeroable, must_cast_slice, must_cast_slice_mut};
 
-use super::Rounding;
+use super::{Coefficients, Ring, Rounding};
 
-/// One, eight or sixteen `i32`. `>>` keeps the sign. No operation branches on a value.
+/// One `i32` or a vector of them. `>>` keeps the sign. No operation branches on a value.
 pub trait Lanes:
     Pod
     + Add<Output = Self>
@@ -19,13 +19,26 @@ pub trait Lanes:
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
 {
+    /// An `i64` for each lane, in any order.
+    type Sums: Copy + Zeroable;
+
+    /// How many `Sums` the registers hold with room to spare: 2, 4 or 8.
+    const SUMS_AT_ONCE: usize = 4;
+
     fn splat(value: i32) -> Self;
+
+    /// `sums` + a·b.
+    fn add_products(sums: Self::Sums, a: Self, b: Self) -> Self::Sums;
+
+    /// [`Ring::reduce`] in each lane.
+    fn reduce(sums: Self::Sums, ring: &Ring) -> Self;
 
     /// All ones in the negative lanes, zero in the others.
     fn sign_mask(self) -> Self;
 
     fn any_negative(self) -> bool;
 
+    /// Takes lanes that are at least −`modulus`.
     #[inline(always)]
     fn add_if_negative(self, modulus: Self) -> Self {
         self + (self.sign_mask() & modulus)
@@ -53,6 +66,23 @@ fn lanes<V: Lanes>(a: &[i32]) -> &[V] {
 #[inline(always)]
 fn lanes_mut<V: Lanes>(a: &mut [i32]) -> &mut [V] {
     must_cast_slice_mut(a.as_chunks_mut::<16>().0)
+}
+
+#[inline(always)]
+pub fn dot<V: Lanes>(ring: &Ring, a: &[Coefficients], b: &[Coefficients], out: &mut Coefficients) {
+    for (block, out) in lanes_mut::<V>(out).chunks_exact_mut(V::SUMS_AT_ONCE).enumerate() {
+        // The sums stay 64 bits wide, and are reduced once.
+        let mut sums = [V::Sums::zeroed(); 8];
+        for (a, b) in a.iter().zip(b) {
+            for (i, sums) in sums[..V::SUMS_AT_ONCE].iter_mut().enumerate() {
+                let at = V::SUMS_AT_ONCE * block + i;
+                *sums = V::add_products(*sums, lanes(a)[at], lanes(b)[at]);
+            }
+        }
+        for (out, &sums) in out.iter_mut().zip(&sums) {
+            *out = V::reduce(sums, ring);
+        }
+    }
 }
 
 #[inline(always)]
@@ -90,7 +120,7 @@ pub fn fold<V: Lanes>(bound: i32, negate: bool, a: &mut [i32]) {
 }
 
 #[inline(always)]
-pub fn power2round<V: Lanes>(rounding: &Rounding, high: &mut [i32], low: &mut [i32]) {
+pub fn add_and_power2round<V: Lanes>(rounding: &Rounding, high: &mut [i32], low: &mut [i32]) {
     let (d, lowest) = (rounding.d, V::splat(rounding.lowest));
     for (high, low) in lanes_mut::<V>(high).iter_mut().zip(lanes_mut::<V>(low)) {
         let t = rounding.canonical(*high + *low - lowest) + lowest;

@@ -1,6 +1,7 @@
 //! The constants of Z_q\[X\]/(X²⁵⁶ + 1), all computed at compile time from q and ζ.
 
 use super::N;
+use super::native::Twiddles;
 
 pub struct Ring {
     pub q: i32,
@@ -12,8 +13,8 @@ pub struct Ring {
     pub(crate) scale: i32,
     /// ζ^brv(i) in Montgomery's form, in [0, q).
     pub(crate) zetas: [i32; N],
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    pub(crate) twiddles: super::avx2::Twiddles,
+    #[allow(dead_code, reason = "not every target has a vector backend")]
+    pub(crate) twiddles: Twiddles,
 }
 
 impl Ring {
@@ -44,8 +45,7 @@ impl Ring {
             one: centred(1 << 32, q),
             scale: ((1 << 56) % q as i64) as i32,
             zetas,
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            twiddles: super::avx2::Twiddles::new(q, &plain),
+            twiddles: Twiddles::new(q, &plain),
         }
     }
 

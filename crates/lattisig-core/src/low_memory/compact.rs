@@ -1,11 +1,11 @@
 //! A polynomial in three bytes a coefficient (Bos, Renes and Sprenkels, "Dilithium for Memory
 //! Constrained Devices", 2022), which accumulates products as the matrix streams by.
 
-use crate::backend::{Backend, N, Ring};
+use crate::backend::{Backend, Candidates, N, Ring};
 use crate::poly::{NttPoly, Poly};
 use crate::schemes::Scheme;
-use crate::steps::{PIECE, Steps};
-use crate::streams::Xof;
+use crate::steps::Steps;
+use crate::streams::{Permute, Xof};
 use crate::{Error, ParameterSet};
 
 /// Values in (−q, q). Sums of products carry the factor 2⁻³² that [`Self::invert`] removes.
@@ -68,32 +68,51 @@ impl Compact {
     #[inline(never)]
     pub fn add_matrix_product<P: ParameterSet>(
         &mut self,
+        keccak: &mut impl Permute,
         rho: &[u8],
         i: usize,
         j: usize,
         b: &NttPoly,
     ) -> Result<(), Error> {
-        let steps = super::steps::<P>();
-        let (p, ring) = (steps.p, steps.p.ring);
+        let (p, ring) = (P::PARAMS, P::PARAMS.ring);
         let mut chunk: super::MatrixChunk<P> = bytemuck::zeroed();
         P::Xof::read_one(
+            keccak,
             &p.matrix.stream,
             rho,
             p.matrix_nonces.at(i, j),
             bytemuck::must_cast_slice_mut(core::slice::from_mut(&mut chunk)),
             |stream| {
-                let mut a = [0; PIECE];
-                for (piece, b) in b.entries().as_chunks::<PIECE>().0.iter().enumerate() {
-                    P::Scheme::sample_matrix(steps, stream, &mut a)?;
-                    for (n, (&a, &b)) in (piece * PIECE..).zip(a.iter().zip(b)) {
-                        // Bringing the sum so far into the reduction keeps it within (−q, q).
-                        let sum = i64::from(self.get(n)) * i64::from(ring.one) + i64::from(a) * i64::from(b);
-                        self.set(n, ring.reduce(sum));
+                let mut done = 0;
+                loop {
+                    done = self.add_products(ring, &p.matrix.candidates, stream.unread(), b, done);
+                    if done == N {
+                        return Ok(());
                     }
+                    P::Scheme::more_matrix_candidates(stream)?;
                 }
-                Ok(())
             },
         )
+    }
+
+    /// FIPS 204, Algorithm 30, from entry `n` on, with each entry multiplied as soon as it is accepted.
+    /// Returns the next `n`.
+    #[inline(never)]
+    fn add_products(&mut self, ring: &Ring, rule: &Candidates, bytes: &[u8], b: &NttPoly, mut n: usize) -> usize {
+        let (mask, limit) = ((1 << rule.bits) - 1, rule.limit);
+        let mut rest = bytes;
+        while let Some((&[low, middle, high], later)) = rest.split_first_chunk()
+            && let Some(&b) = b.entries().get(n)
+        {
+            let a = i32::from_le_bytes([low, middle, high, 0]) & mask;
+            if a < limit {
+                // Bringing the sum so far into the reduction keeps it within (−q, q).
+                self.set(n, ring.reduce(i64::from(self.get(n)) * i64::from(ring.one) + i64::from(a) * i64::from(b)));
+                n += 1;
+            }
+            rest = later;
+        }
+        n
     }
 
     /// `out` = NTT⁻¹ of the sum, in [0, q).

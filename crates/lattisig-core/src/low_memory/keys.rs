@@ -3,10 +3,8 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use zeroize::Zeroize;
-
 use super::keygen::{check, generate};
-use super::{sign, verify};
+use super::{Signing, Verdict, checks, sign, verify};
 use crate::message::{known_tr, tr_of};
 use crate::secret::Secret;
 use crate::{Backend, Error, Item, Message, MessageHasher, MlDsa, ParameterSet, Randomness};
@@ -23,11 +21,8 @@ pub fn keygen<'a, P: ParameterSet>(
     private: &'a mut [u8],
     public: &mut [u8],
 ) -> Result<SigningKeyRef<'a, P>, Error> {
-    Item::Seed.check::<P>(seed)?;
-    Item::PrivateKey.check::<P>(private)?;
-    Item::PublicKey.check::<P>(public)?;
-    generate::<P>(seed, private, Some(public)).inspect_err(|_| private.zeroize())?;
-    Ok(SigningKeyRef { expanded: private, set: PhantomData })
+    generate::<P>(&mut { Backend::PORTABLE }, seed, private, Some(public))?;
+    Ok(SigningKeyRef::checked(private))
 }
 
 /// Writes the public key of `seed`. The expanded key is on the stack meanwhile.
@@ -51,11 +46,18 @@ pub fn sign_from_seed<P: ParameterSet>(
     randomness: Randomness<'_>,
     signature: &mut [u8],
 ) -> Result<(), Error> {
-    Item::Seed.check::<P>(seed)?;
-    Item::Signature.check::<P>(signature)?;
-    let mut private = Secret::<P::PrivateKeyBytes>::ZERO;
-    generate::<P>(seed, private.as_mut(), None)?;
-    SigningKeyRef { expanded: private.as_ref(), set: PhantomData }.sign(message, randomness, signature)
+    sign::sign_from_seed(&mut { Backend::PORTABLE }, seed, message, randomness, signature)
+}
+
+/// The known-answer test for power-on: makes a fixed key, signs, verifies, and refuses another message.
+///
+/// It needs the stack of [`sign_from_seed`] and of a signature.
+///
+/// # Errors
+///
+/// [`Error::FaultDetected`].
+pub fn self_test<P: MlDsa>() -> Result<(), Error> {
+    checks::self_test::<P>(&mut { Backend::PORTABLE })
 }
 
 /// A borrowed expanded private key that is known to be consistent.
@@ -75,20 +77,29 @@ pub fn sign_from_seed<P: ParameterSet>(
 /// ```
 #[derive(Clone, Copy)]
 pub struct SigningKeyRef<'a, P> {
-    expanded: &'a [u8],
+    pub(super) expanded: &'a [u8],
     set: PhantomData<P>,
 }
 
 impl<'a, P: ParameterSet> SigningKeyRef<'a, P> {
+    /// For `lattisig-c`, which keeps what [`keygen()`] wrote in a struct of its own. Nothing is checked.
+    #[doc(hidden)]
+    pub fn from_keygen(expanded: &'a P::PrivateKeyBytes) -> Self {
+        Self { expanded: expanded.as_ref(), set: PhantomData }
+    }
+
     /// Checks the key, which takes as long as making it. Keep the result to sign many times.
     ///
     /// # Errors
     ///
     /// [`Error::Length`], [`Error::CorruptPrivateKey`], or for SKCN [`Error::UnusableMatrixSeed`].
     pub fn from_expanded(expanded: &'a [u8]) -> Result<Self, Error> {
-        Item::PrivateKey.check::<P>(expanded)?;
-        check::<P>(expanded, None)?;
-        Ok(Self { expanded, set: PhantomData })
+        check::<P>(&mut { Backend::PORTABLE }, expanded, None)?;
+        Ok(Self::checked(expanded))
+    }
+
+    pub(super) fn checked(expanded: &'a [u8]) -> Self {
+        Self { expanded, set: PhantomData }
     }
 
     /// Computes the public key again.
@@ -97,8 +108,7 @@ impl<'a, P: ParameterSet> SigningKeyRef<'a, P> {
     ///
     /// [`Error::Length`].
     pub fn write_public_key(&self, public: &mut [u8]) -> Result<(), Error> {
-        Item::PublicKey.check::<P>(public)?;
-        check::<P>(self.expanded, Some(public))
+        check::<P>(&mut { Backend::PORTABLE }, self.expanded, Some(public))
     }
 
     /// Starts a message that comes in pieces.
@@ -116,15 +126,48 @@ impl<'a, P: ParameterSet> SigningKeyRef<'a, P> {
     ///
     /// # Errors
     ///
-    /// [`Error::Length`], or in theory [`Error::TooManyAttempts`], after which the buffer is zero.
+    /// [`Error::Length`], [`Error::HasherOfAnotherKey`], or in theory [`Error::TooManyAttempts`], after which the buffer is zero.
     pub fn sign(
         &self,
         message: &Message<'_, P>,
         randomness: Randomness<'_>,
         signature: &mut [u8],
     ) -> Result<(), Error> {
-        Item::Signature.check::<P>(signature)?;
-        sign::sign(self.expanded, message, randomness, signature).inspect_err(|_| signature.zeroize())
+        self.start_signing(message, randomness).finish(&mut { Backend::PORTABLE }, signature)
+    }
+
+    /// [`Self::sign`], a few attempts at a time.
+    #[inline(always)]
+    pub fn start_signing<'s>(&self, message: &'s Message<'_, P>, randomness: Randomness<'s>) -> Signing<'s, P>
+    where
+        'a: 's,
+    {
+        Signing::new(self.expanded, message, randomness)
+    }
+
+    /// [`Self::sign`], but the signature is let out only if it verifies under `public`. One that a fault
+    /// has damaged can give away the key.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::sign`], or [`Error::FaultDetected`], after which the buffer is zero.
+    pub fn sign_checked(
+        &self,
+        public: &VerifyingKeyRef<'_, P>,
+        message: &Message<'_, P>,
+        randomness: Randomness<'_>,
+        signature: &mut [u8],
+    ) -> Result<(), Error> {
+        checks::sign_checked(&mut { Backend::PORTABLE }, self.expanded, public.bytes, message, randomness, signature)
+    }
+
+    /// Tests a new key pair by signing and verifying. The signature is on the stack meanwhile.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::FaultDetected`].
+    pub fn pairwise_test(&self, public: &VerifyingKeyRef<'_, P>) -> Result<(), Error> {
+        checks::pairwise_test::<P>(&mut { Backend::PORTABLE }, self.expanded, public.bytes)
     }
 }
 
@@ -148,7 +191,7 @@ impl<P: ParameterSet> fmt::Debug for SigningKeyRef<'_, P> {
 /// A borrowed public key. See the [module's example](super).
 #[derive(Clone, Copy)]
 pub struct VerifyingKeyRef<'a, P> {
-    bytes: &'a [u8],
+    pub(super) bytes: &'a [u8],
     set: PhantomData<P>,
 }
 
@@ -177,8 +220,17 @@ impl<'a, P: ParameterSet> VerifyingKeyRef<'a, P> {
     /// [`Error::InvalidSignature`], [`Error::MalformedSignature`], [`Error::Length`], or for SKCN
     /// [`Error::UnusableMatrixSeed`].
     pub fn verify(&self, message: &Message<'_, P>, signature: &[u8]) -> Result<(), Error> {
-        Item::Signature.check::<P>(signature)?;
-        verify::verify(self.bytes, message, signature)
+        verify::verify(&mut { Backend::PORTABLE }, self.bytes, message, signature)
+    }
+
+    /// [`Self::verify`], so that no single instruction skipped within it turns a refusal into acceptance.
+    /// Accepting takes twice as long.
+    ///
+    /// The key and the message were made only once, before this call, and a skip there could shorten the
+    /// message. To protect that too, make them inside [`Verdict::of`].
+    #[inline(always)]
+    pub fn verify_hardened(&self, message: &Message<'_, P>, signature: &[u8]) -> Verdict {
+        Verdict::of(|| self.verify(message, signature))
     }
 }
 

@@ -24,13 +24,19 @@
 //! # Ok::<(), lattisig_core::Error>(())
 //! ```
 
+mod checks;
 mod compact;
 mod keygen;
 mod keys;
-pub(crate) mod sign;
+mod sign;
+mod verdict;
 mod verify;
+mod with_keccak;
 
-pub use keys::{SigningKeyRef, VerifyingKeyRef, keygen, public_key_from_seed, sign_from_seed};
+pub use keys::{SigningKeyRef, VerifyingKeyRef, keygen, public_key_from_seed, self_test, sign_from_seed};
+pub use sign::Signing;
+pub use verdict::Verdict;
+pub use with_keccak::WithKeccak;
 
 use crate::params::Sampler;
 use crate::schemes::Scheme;
@@ -39,7 +45,7 @@ use crate::steps::{PIECE, Steps};
 use crate::{Backend, ParameterSet};
 
 /// More stack than is used below this path's polynomials. `cargo xtask firmware` checks that.
-type LeafStack<P> = (MatrixChunk<P>, [u32; if cfg!(target_os = "none") { 224 } else { 1024 }]);
+type LeafStack<P> = (MatrixChunk<P>, [u32; if cfg!(target_os = "none") { 248 } else { 1024 }]);
 
 type MatrixChunk<P> = <<P as Definition>::Scheme as Scheme>::MatrixChunk;
 

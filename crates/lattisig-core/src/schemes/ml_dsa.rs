@@ -4,8 +4,8 @@ use super::{Scheme, Seeds, hash};
 use crate::backend::{Candidates, Ring, Rounding};
 use crate::params::{Codes, Params, PrivateLayout, PublicLayout, Row, Sampler, SignatureLayout};
 use crate::poly::Poly;
-use crate::steps::{Hashed, PIECE, Steps};
-use crate::streams::{Nonces, Reader, SHAKE128, SHAKE256, StreamKind};
+use crate::steps::{Hashed, Steps};
+use crate::streams::{Nonces, Permute, Reader, SHAKE128, SHAKE256, StreamKind};
 
 pub const Q: i32 = 8_380_417;
 static RING: Ring = Ring::new(Q, 1753);
@@ -55,21 +55,21 @@ pub enum MlDsa {}
 
 impl Scheme for MlDsa {
     type Challenge = Hashed;
-    type MatrixChunk = [u8; 3 * PIECE];
+    type MatrixChunk = [u8; 0];
 
     const HAS_CONTEXT: bool = true;
 
     /// Algorithm 6, line 1.
     #[inline]
-    fn expand_entropy(steps: Steps, xi: &[u8], seeds: Seeds<'_>) {
-        let dimensions = [steps.p.row.k as u8, steps.p.row.l as u8];
-        hash(steps, &[xi, &dimensions], &mut [seeds.rho, seeds.sigma, seeds.key]);
+    fn expand_entropy(keccak: &mut impl Permute, row: &Row, xi: &[u8], seeds: Seeds<'_>) {
+        let dimensions = [row.k as u8, row.l as u8];
+        hash(keccak, &[xi, &dimensions], &mut [seeds.rho, seeds.sigma, seeds.key]);
     }
 
     /// Algorithm 2, line 5.
     #[inline]
-    fn deterministic_mask_seed(steps: Steps, key: &[u8], mu: &[u8], out: &mut [u8]) {
-        Self::hedged_mask_seed(steps, key, &[0; 32], mu, out);
+    fn deterministic_mask_seed(keccak: &mut impl Permute, key: &[u8], mu: &[u8], out: &mut [u8]) {
+        Self::hedged_mask_seed(keccak, key, &[0; 32], mu, out);
     }
 
     #[inline]

@@ -9,19 +9,19 @@ pub mod skcn;
 use crate::error::Error;
 #[cfg(doc)]
 use crate::params::Params;
+use crate::params::Row;
 use crate::poly::Poly;
 use crate::secret::Secret;
 use crate::steps::{ChallengeCode, Steps};
-use crate::streams::{Reader, Sponge};
+use crate::streams::{Permute, Reader, Sponge};
 
 /// `out` = H(`parts`), for inputs that are secret.
 #[inline(never)]
-fn hash(mut steps: Steps, parts: &[&[u8]], out: &mut [&mut [u8]]) {
+fn hash(keccak: &mut impl Permute, parts: &[&[u8]], out: &mut [&mut [u8]]) {
     let mut sponge = Secret::<Sponge>::ZERO;
-    *sponge = Sponge::H;
-    sponge.absorb_last(&mut steps.backend, parts);
+    sponge.absorb_last(keccak, parts);
     for out in out {
-        sponge.squeeze(&mut steps.backend, out);
+        sponge.squeeze(keccak, out);
     }
 }
 
@@ -37,24 +37,25 @@ pub struct Seeds<'a> {
 pub trait Scheme {
     type Challenge: ChallengeCode;
 
-    /// The buffer through which the low-memory path reads a stream of the matrix.
+    /// The buffer through which the low-memory path reads a stream of the matrix. Empty, if chunks of any
+    /// length will do.
     type MatrixChunk: bytemuck::Pod;
 
     /// Whether M′ starts with a domain byte and a context.
     const HAS_CONTEXT: bool = false;
 
-    fn expand_entropy(steps: Steps, xi: &[u8], seeds: Seeds<'_>);
+    fn expand_entropy(keccak: &mut impl Permute, row: &Row, xi: &[u8], seeds: Seeds<'_>);
 
     /// The seed of the masks for deterministic signing.
     #[inline]
-    fn deterministic_mask_seed(steps: Steps, key: &[u8], mu: &[u8], out: &mut [u8]) {
-        hash(steps, &[key, mu], &mut [out]);
+    fn deterministic_mask_seed(keccak: &mut impl Permute, key: &[u8], mu: &[u8], out: &mut [u8]) {
+        hash(keccak, &[key, mu], &mut [out]);
     }
 
     /// FIPS 204, Algorithm 7, line 7. We use the same rule to hedge the other schemes.
     #[inline]
-    fn hedged_mask_seed(steps: Steps, key: &[u8], rnd: &[u8; 32], mu: &[u8], out: &mut [u8]) {
-        hash(steps, &[key, rnd, mu], &mut [out]);
+    fn hedged_mask_seed(keccak: &mut impl Permute, key: &[u8], rnd: &[u8; 32], mu: &[u8], out: &mut [u8]) {
+        hash(keccak, &[key, rnd, mu], &mut [out]);
     }
 
     /// Finds more candidates for an entry of the matrix.

@@ -5,8 +5,8 @@ use super::{Scheme, Seeds};
 use crate::backend::{Candidates, Rounding};
 use crate::params::{Codes, Params, PrivateLayout, PublicLayout, Row, Sampler, SignatureLayout};
 use crate::poly::Poly;
-use crate::steps::{Bitmap, PIECE, Steps};
-use crate::streams::{Reader, SHAKE128, SHAKE256, StreamKind};
+use crate::steps::{Bitmap, Steps};
+use crate::streams::{Permute, Reader, SHAKE128, SHAKE256, StreamKind};
 
 const fn row(k: usize, eta: i32, beta: i32, omega: usize) -> Row {
     Row { k, l: k - 1, eta, tau: 60, beta, gamma1: (Q - 1) / 16, gamma2: (Q - 1) / 32, omega }
@@ -55,11 +55,11 @@ pub enum Round2 {}
 
 impl Scheme for Round2 {
     type Challenge = Bitmap;
-    type MatrixChunk = [u8; 3 * PIECE];
+    type MatrixChunk = [u8; 0];
 
     /// The 96 bytes are used as they are.
     #[inline]
-    fn expand_entropy(_: Steps, xi: &[u8], seeds: Seeds<'_>) {
+    fn expand_entropy(_: &mut impl Permute, _: &Row, xi: &[u8], seeds: Seeds<'_>) {
         for (seed, bytes) in [seeds.rho, seeds.sigma, seeds.key].into_iter().zip(xi.as_chunks::<32>().0) {
             seed.copy_from_slice(bytes);
         }

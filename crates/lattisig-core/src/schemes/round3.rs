@@ -3,8 +3,8 @@
 use super::{Scheme, Seeds, hash, ml_dsa};
 use crate::params::{Params, PrivateLayout, Row};
 use crate::poly::Poly;
-use crate::steps::{Hashed, PIECE, Steps};
-use crate::streams::Reader;
+use crate::steps::{Hashed, Steps};
+use crate::streams::{Permute, Reader};
 
 pub const fn params(row: Row) -> Params {
     let p = ml_dsa::params(row, 128);
@@ -15,11 +15,11 @@ pub enum Round3 {}
 
 impl Scheme for Round3 {
     type Challenge = Hashed;
-    type MatrixChunk = [u8; 3 * PIECE];
+    type MatrixChunk = [u8; 0];
 
     #[inline]
-    fn expand_entropy(steps: Steps, xi: &[u8], seeds: Seeds<'_>) {
-        hash(steps, &[xi], &mut [seeds.rho, seeds.sigma, seeds.key]);
+    fn expand_entropy(keccak: &mut impl Permute, _: &Row, xi: &[u8], seeds: Seeds<'_>) {
+        hash(keccak, &[xi], &mut [seeds.rho, seeds.sigma, seeds.key]);
     }
 
     #[inline]

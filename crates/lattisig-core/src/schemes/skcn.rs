@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::params::{Codes, Field, Params, PrivateLayout, PublicLayout, Row, SEED_LEN, Sampler, SignatureLayout};
 use crate::poly::Poly;
 use crate::steps::{Bitmap, Steps};
-use crate::streams::{Nonces, Reader, SHAKE128, SHAKE256, StreamKind};
+use crate::streams::{Nonces, Permute, Reader, SHAKE128, SHAKE256, StreamKind};
 
 const Q: i32 = 1_952_257;
 static RING: Ring = Ring::new(Q, 7543);
@@ -70,13 +70,13 @@ impl Scheme for Skcn {
     type MatrixChunk = [u8; MATRIX_CHUNK];
 
     #[inline]
-    fn expand_entropy(steps: Steps, xi: &[u8], seeds: Seeds<'_>) {
-        hash(steps, &[xi], &mut [seeds.sigma, seeds.rho, seeds.key]);
+    fn expand_entropy(keccak: &mut impl Permute, _: &Row, xi: &[u8], seeds: Seeds<'_>) {
+        hash(keccak, &[xi], &mut [seeds.sigma, seeds.rho, seeds.key]);
     }
 
     /// K ‖ μ, not hashed.
     #[inline]
-    fn deterministic_mask_seed(_: Steps, key: &[u8], mu: &[u8], out: &mut [u8]) {
+    fn deterministic_mask_seed(_: &mut impl Permute, key: &[u8], mu: &[u8], out: &mut [u8]) {
         for (out, byte) in out.iter_mut().zip(key.iter().chain(mu)) {
             *out = *byte;
         }

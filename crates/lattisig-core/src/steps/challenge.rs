@@ -66,15 +66,13 @@ pub trait ChallengeCode {
     /// More stack than `commit` uses beyond what a hash does.
     type CommitStack;
 
+    /// Whether c is sampled from H(field).
+    const IS_HASHED: bool;
+
     /// Writes the field, from a padded `hash`.
     fn commit(steps: Steps, hash: &mut Sponge, engine: &mut impl Permute, field: &mut [u8]);
 
-    /// Starts the fresh `stream` from which c is sampled, if it is. No permutation runs yet, so the
-    /// caller can run the first beside another.
-    #[inline]
-    fn open(_field: &[u8], _stream: &mut Sponge, _engine: &mut impl Permute) {}
-
-    /// c, from the field and its opened stream.
+    /// c, from the field and, if it [is hashed](Self::IS_HASHED), the `stream` H(field).
     fn read(
         steps: Steps,
         field: &[u8],
@@ -83,11 +81,14 @@ pub trait ChallengeCode {
         c: &mut Challenge,
     ) -> Result<(), Error>;
 
-    /// Both steps.
+    /// c, from the field alone.
     #[inline(never)]
     fn decode(steps: Steps, field: &[u8], engine: &mut impl Permute, c: &mut Challenge) -> Result<(), Error> {
         let mut stream = Sponge::H;
-        Self::open(field, &mut stream, engine);
+        if Self::IS_HASHED {
+            stream.absorb(engine, field);
+            stream.pad();
+        }
         Self::read(steps, field, &mut stream, engine, c)
     }
 }
@@ -98,17 +99,13 @@ pub enum Hashed {}
 impl ChallengeCode for Hashed {
     type CommitStack = ();
 
+    const IS_HASHED: bool = true;
+
     #[inline]
     fn commit(_: Steps, hash: &mut Sponge, engine: &mut impl Permute, c_tilde: &mut [u8]) {
         hash.squeeze(engine, c_tilde);
         // Public: the challenge is, and this is its seed.
         declassify_in_place(c_tilde);
-    }
-
-    #[inline]
-    fn open(c_tilde: &[u8], stream: &mut Sponge, engine: &mut impl Permute) {
-        stream.absorb(engine, c_tilde);
-        stream.pad();
     }
 
     #[inline]
@@ -133,7 +130,9 @@ impl Bitmap {
 }
 
 impl ChallengeCode for Bitmap {
-    type CommitStack = [u32; 128];
+    type CommitStack = [u32; 176];
+
+    const IS_HASHED: bool = false;
 
     fn commit(steps: Steps, hash: &mut Sponge, engine: &mut impl Permute, field: &mut [u8]) {
         let mut c = Challenge::ZERO;

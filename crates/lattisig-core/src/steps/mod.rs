@@ -43,7 +43,7 @@ impl Steps {
     /// Subtracts cs2 from w, and tells whether ‖LowBits(w − cs2)‖ ≥ γ2 − β. Where β < τη, it also
     /// tells if the high bits changed; elsewhere that cannot happen alone.
     #[inline]
-    pub fn r0_is_too_large(self, w: &mut [i32], cs2: &[i32]) -> bool {
+    pub fn subtract_and_test_r0(self, w: &mut [i32], cs2: &[i32]) -> bool {
         self.backend.subtract_and_test(&self.p.rounding, w, cs2, self.p.row.gamma2 - self.p.row.beta)
     }
 

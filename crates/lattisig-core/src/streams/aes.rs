@@ -1,20 +1,19 @@
 //! The streams of the AES variants: AES-256 in counter mode (round 2 specification, section 4.3).
 
-use core::ops::Range;
-
 use aes::cipher::consts::{U16, U32};
 use aes::cipher::{BlockCipherEncrypt, InnerIvInit, KeyInit, StreamCipher};
 use aes::{Aes256Enc, Block};
 use ctr::{Ctr32BE, CtrCore};
 
-use super::{MAX_CHUNK, NonceIter, Nonces, Permute, Queue, Reader, StreamKind, Xof};
-use crate::backend::{Backend, State};
-use crate::secret::{KernelStack, StackWipe, wipe};
+use super::{Permute, Plan, Reader, StreamKind, Xof};
+use crate::secret::{KernelStack, SMALL_KERNELS, StackWipe};
 
 const BLOCK: usize = 16;
 const KEYED: &str = "every seed has at least 32 bytes";
 
-pub enum Aes {}
+pub struct Aes {
+    cipher: Option<Aes256Enc>,
+}
 
 /// The key is the first 32 bytes of the seed. The schedule wipes itself on drop; this function has
 /// its own frame so that its temporary copies fall within a [`StackWipe`]. Being generic, it is compiled
@@ -28,11 +27,6 @@ fn schedule<C: KeyInit<KeySize = U32>>(cipher: &mut Option<C>, seed: &[u8]) {
 #[inline]
 fn counter(nonce: u16, index: u8) -> Block {
     (u128::from(nonce) | u128::from(index) << 120).to_le_bytes().into()
-}
-
-#[inline]
-fn open(cipher: &Aes256Enc, nonce: u16) -> Ctr32BE<&Aes256Enc> {
-    Ctr32BE::from_core(CtrCore::inner_iv_init(cipher, &counter(nonce, 0)))
 }
 
 /// rustc compiles a method in the code generation unit of its type. Only in that of [`Block`] can the
@@ -50,11 +44,13 @@ impl EncryptWith for [Block] {
 }
 
 impl Xof for Aes {
-    type Queue<'a, const DEPTH: usize> = AesQueue<'a, DEPTH>;
-    // Bitsliced AES moves its round keys through several frames.
-    type Stack = (KernelStack, [u32; if cfg!(target_os = "none") { 352 } else { 0 }]);
+    const IDLE: Self = Self { cipher: None };
+
+    // The `aes` crate moves its round keys through several frames, and in VAES each key is a wide vector.
+    type Stack = (KernelStack, [u32; if SMALL_KERNELS { 352 } else { 1536 }]);
 
     fn read_one<R>(
+        _: &mut impl Permute,
         _: &StreamKind,
         seed: &[u8],
         nonce: u16,
@@ -64,106 +60,43 @@ impl Xof for Aes {
         let _stack = StackWipe::<Self::Stack>::ON_DROP;
         schedule_and_read(seed, nonce, buffer, read)
     }
+
+    /// Encrypts as many chunks as there is room for, end to end. A call of the `aes` crate has a high
+    /// fixed cost, and its widest batch is longer than a chunk.
+    // `#[inline]` leaves it uncompiled unless an AES set is used.
+    #[inline]
+    fn complete_oldest(&mut self, plan: &mut Plan, chunks: &mut [u8]) -> usize {
+        let len = plan.kind.chunk.div_ceil(BLOCK);
+        if !plan.has_begun_oldest() {
+            if self.cipher.is_none() {
+                schedule(&mut self.cipher, plan.seed());
+            }
+            let (blocks, mut end) = (Block::cast_slice_from_core_mut(chunks.as_chunks_mut().0), 0);
+            while let Some((_, nonce)) = plan.begin() {
+                for (index, block) in blocks[end..][..len].iter_mut().enumerate() {
+                    *block = counter(nonce, index as u8);
+                }
+                end += len;
+            }
+            blocks[..end].encrypt_with(self.cipher.as_ref().expect(KEYED));
+        }
+        plan.oldest_slot() * len * BLOCK
+    }
+
+    #[inline]
+    fn clear(&mut self) {
+        self.cipher = None;
+    }
 }
 
 /// Has its own frame so that what `read` spills falls within a [`StackWipe`].
 #[inline(never)]
 fn schedule_and_read<R>(seed: &[u8], nonce: u16, buffer: &mut [u8], read: impl FnOnce(&mut Reader<'_>) -> R) -> R {
-    let mut cipher = None;
+    let mut cipher = None::<Aes256Enc>;
     schedule(&mut cipher, seed);
-    let mut stream = open(cipher.as_ref().expect(KEYED), nonce);
+    let mut stream = Ctr32BE::from_core(CtrCore::inner_iv_init(cipher.as_ref().expect(KEYED), &counter(nonce, 0)));
+    let buffer = if buffer.is_empty() { &mut [0; 3 * BLOCK] } else { buffer };
     let mut source = |out: &mut [u8]| stream.write_keystream(out);
     source(buffer);
     read(&mut Reader::new(buffer, &mut source))
-}
-
-/// Encrypts the first chunks of `DEPTH` streams in one call. A call of the `aes` crate has a high fixed
-/// cost, and its widest batch is longer than a chunk.
-pub struct AesQueue<'a, const DEPTH: usize> {
-    backend: Backend,
-    kind: &'a StreamKind,
-    seed: &'a [u8],
-    nonces: NonceIter,
-    cipher: Option<Aes256Enc>,
-    /// The nonces of the chunks, which lie end to end in `blocks`.
-    begun: [u16; DEPTH],
-    blocks: [[[u8; BLOCK]; MAX_CHUNK.div_ceil(BLOCK)]; DEPTH],
-    /// Which of the chunks are not yet taken.
-    ready: Range<usize>,
-}
-
-impl<const DEPTH: usize> AesQueue<'_, DEPTH> {
-    #[inline]
-    fn blocks_per_chunk(&self) -> usize {
-        self.kind.chunk.div_ceil(BLOCK)
-    }
-
-    fn encrypt_next_chunks(&mut self) {
-        if self.cipher.is_none() {
-            schedule(&mut self.cipher, self.seed);
-        }
-        let len = self.blocks_per_chunk();
-        let blocks = Block::cast_slice_from_core_mut(self.blocks.as_flattened_mut());
-        self.ready = 0..0;
-        for (begun, nonce) in self.begun.iter_mut().zip(&mut self.nonces) {
-            for (index, block) in blocks[self.ready.end * len..][..len].iter_mut().enumerate() {
-                *block = counter(nonce, index as u8);
-            }
-            *begun = nonce;
-            self.ready.end += 1;
-        }
-        blocks[..self.ready.end * len].encrypt_with(self.cipher.as_ref().expect(KEYED));
-    }
-}
-
-impl<const DEPTH: usize> Permute for AesQueue<'_, DEPTH> {
-    #[inline]
-    fn permute(&mut self, state: &mut State) {
-        self.backend.keccak(state);
-    }
-}
-
-impl<'a, const DEPTH: usize> Queue<'a> for AesQueue<'a, DEPTH> {
-    #[inline(always)]
-    fn new(backend: Backend, kind: &'a StreamKind, seed: &'a [u8], nonces: Nonces) -> Self {
-        Self {
-            backend,
-            kind,
-            seed,
-            nonces: nonces.iter(),
-            cipher: None,
-            begun: [0; DEPTH],
-            blocks: const { bytemuck::zeroed() },
-            ready: 0..0,
-        }
-    }
-
-    fn next<R>(&mut self, read: impl FnOnce(&mut Reader<'_>) -> R) -> R {
-        if self.ready.is_empty() {
-            self.encrypt_next_chunks();
-        }
-        let slot = self.ready.next().expect("a stream is left");
-        let start = slot * self.blocks_per_chunk();
-        let chunk = &mut self.blocks.as_flattened_mut()[start..].as_flattened_mut()[..self.kind.chunk];
-
-        // A second chunk is rarely needed. The stream is opened only then, and its first is skipped.
-        let mut stream = None;
-        let mut source = |out: &mut [u8]| {
-            let stream = stream.get_or_insert_with(|| {
-                let mut stream = open(self.cipher.as_ref().expect(KEYED), self.begun[slot]);
-                stream.write_keystream(out);
-                stream
-            });
-            stream.write_keystream(out);
-        };
-        read(&mut Reader::new(chunk, &mut source))
-    }
-}
-
-impl<const DEPTH: usize> Drop for AesQueue<'_, DEPTH> {
-    fn drop(&mut self) {
-        if self.kind.secret {
-            wipe(&mut self.blocks);
-        }
-    }
 }

@@ -1,14 +1,18 @@
-//! Hashing, and the byte streams that samplers read: SHAKE in one and four lanes, and AES-CTR.
+//! SHAKE, and the byte streams that samplers read: from SHAKE or from AES-CTR.
 
 mod aes;
+mod queue;
 mod shake;
 mod sponge;
+mod together;
 
 pub use self::aes::Aes;
+pub use queue::{Plan, Queue, room};
 pub use shake::Shake;
-pub use sponge::{Beside, Permute, SHAKE128, SHAKE256, Sponge};
+pub use sponge::{Permute, SHAKE128, SHAKE256, Sponge};
+pub use together::hash_together;
 
-use crate::backend::Backend;
+use crate::backend::State;
 
 /// The most that a stream is read at a time: five blocks of SHAKE-128.
 pub const MAX_CHUNK: usize = 5 * SHAKE128;
@@ -20,7 +24,7 @@ pub struct StreamKind {
     pub rate: usize,
     /// The bytes of the nonce that follow the seed: 1 or 2.
     pub nonce_len: usize,
-    /// Whole candidates, and nearly always enough for a polynomial. At most [`MAX_CHUNK`].
+    /// Whole candidates, and nearly always enough for a polynomial. At most [`MAX_CHUNK`], and six blocks.
     pub chunk: usize,
     pub secret: bool,
 }
@@ -43,30 +47,6 @@ impl Nonces {
     #[inline]
     pub const fn at(&self, row: usize, column: usize) -> u16 {
         row as u16 * self.row_step + column as u16 * self.column_step
-    }
-
-    #[inline]
-    fn iter(self) -> NonceIter {
-        NonceIter { nonces: self, row: 0, column: 0 }
-    }
-}
-
-struct NonceIter {
-    nonces: Nonces,
-    row: usize,
-    column: usize,
-}
-
-impl Iterator for NonceIter {
-    type Item = u16;
-
-    #[inline]
-    fn next(&mut self) -> Option<u16> {
-        if self.column == usize::from(self.nonces.columns) {
-            (self.row, self.column) = (self.row + 1, 0);
-        }
-        self.column += 1;
-        (self.row < self.nonces.rows.into()).then(|| self.nonces.at(self.row, self.column - 1))
     }
 }
 
@@ -109,34 +89,33 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The function that turns a seed and a nonce into a stream.
+/// The function that turns a seed and a nonce into a stream. A value is its work in progress for a [`Queue`].
 pub trait Xof {
-    /// `DEPTH` is the number of streams that may be begun ahead of their turn: a power of two.
-    type Queue<'a, const DEPTH: usize>: Queue<'a>;
+    const IDLE: Self;
 
     /// More stack than the steps and kernels use below the frame that holds a queue.
     type Stack;
 
     /// Lets `read` have one stream, through a buffer of whole candidates. Uses little memory.
+    /// Given an empty buffer, a stream of the matrix brings its own.
     fn read_one<R>(
+        keccak: &mut impl Permute,
         kind: &StreamKind,
         seed: &[u8],
         nonce: u16,
         buffer: &mut [u8],
         read: impl FnOnce(&mut Reader<'_>) -> R,
     ) -> R;
-}
 
-/// The streams of one seed, in order. A hash that permutes through the queue advances the coming
-/// streams in the lanes that it would leave idle.
-pub trait Queue<'a>: Permute {
-    fn new(backend: Backend, kind: &'a StreamKind, seed: &'a [u8], nonces: Nonces) -> Self;
+    /// Completes the first chunk of the oldest stream of the plan, and returns where it starts in `chunks`.
+    fn complete_oldest(&mut self, plan: &mut Plan, chunks: &mut [u8]) -> usize;
 
-    /// Lets `read` have the next stream. There must be one.
-    fn next<R>(&mut self, read: impl FnOnce(&mut Reader<'_>) -> R) -> R;
-}
+    /// Permutes `guest`, and advances the plan's streams if that comes cheap.
+    #[inline]
+    fn permute_beside(&mut self, plan: &mut Plan, _chunks: &mut [u8], guest: &mut State) {
+        plan.backend.keccak(guest);
+    }
 
-/// The depth for a queue that could use `streams` at a time. Without lanes, one is enough.
-pub const fn depth(streams: usize) -> usize {
-    if crate::backend::HAS_KECCAK_LANES { streams } else { 1 }
+    /// Wipes itself, and is idle again.
+    fn clear(&mut self);
 }

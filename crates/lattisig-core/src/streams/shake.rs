@@ -1,13 +1,43 @@
-//! Streams of SHAKE(seed ‖ nonce), four at a time.
+//! Streams of SHAKE(seed ‖ nonce), one in each lane.
+//!
+//! A stream stays in its lane from its first block to its last, and gives up only the blocks. A
+//! *guest*, the state of some other hash, borrows lane 0 for one permutation.
 
-use super::{MAX_CHUNK, NonceIter, Nonces, Permute, Queue, Reader, SHAKE128, Sponge, StreamKind, Xof};
-use crate::backend::{Backend, State};
+use bytemuck::Zeroable;
+
+use super::queue::SLOT;
+use super::{Permute, Plan, Reader, Sponge, StreamKind, Xof};
+use crate::backend::{Interleaved, LaneSet, MAX_LANES, State};
 use crate::secret::{KernelStack, SMALL_KERNELS, wipe};
 
-/// Room for the longest chunk, and for the copy of its last block to run over.
-const SLOT: usize = MAX_CHUNK + SHAKE128;
+const GUEST: usize = 0;
 
-pub enum Shake {}
+pub struct Shake {
+    states: Interleaved,
+    /// The lanes that hold a stream.
+    busy: LaneSet,
+    /// For each of those, the slot of its chunk, and where its next block goes.
+    slots: [u8; MAX_LANES],
+    next_block: [usize; MAX_LANES],
+    /// The slots whose chunks are begun and not complete, a bit for each.
+    incomplete: u32,
+    /// The stream that a guest drove out of its lane, until another is free.
+    parked: Parked,
+    /// The state of every stream before its first permutation, but for the nonce.
+    opened: Sponge,
+}
+
+struct Parked {
+    is_present: bool,
+    slot: u8,
+    next_block: usize,
+    /// With one lane nothing is parked, and firmware has no stack to spare.
+    state: [State; (MAX_LANES > 1) as usize],
+}
+
+#[allow(unsafe_code)]
+// SAFETY: every field is made of integers and a `bool`.
+unsafe impl Zeroable for Shake {}
 
 /// Seed and nonce together are shorter than a block.
 #[inline]
@@ -19,12 +49,13 @@ fn open(sponge: &mut Sponge, kind: &StreamKind, seed: &[u8], nonce: u16) {
 }
 
 impl Xof for Shake {
-    type Queue<'a, const DEPTH: usize> = ShakeQueue<'a, DEPTH>;
+    const IDLE: Self = bytemuck::zeroed();
 
-    type Stack = [u32; if SMALL_KERNELS { 272 } else { size_of::<KernelStack>() / 4 }];
+    type Stack = [u32; if SMALL_KERNELS { 256 } else { size_of::<KernelStack>() / 4 }];
 
     #[inline]
     fn read_one<R>(
+        keccak: &mut impl Permute,
         kind: &StreamKind,
         seed: &[u8],
         nonce: u16,
@@ -33,105 +64,125 @@ impl Xof for Shake {
     ) -> R {
         let mut sponge = Sponge::H;
         open(&mut sponge, kind, seed, nonce);
-        let mut source = |out: &mut [u8]| sponge.squeeze(&mut { Backend::PORTABLE }, out);
-        source(buffer);
-        let result = read(&mut Reader::new(buffer, &mut source));
+        let result = if buffer.is_empty() {
+            // The state is its own buffer, of which the reader sees a block.
+            let mut permute =
+                |state: &mut [u8]| _ = bytemuck::try_from_bytes_mut(state).map(|state| keccak.permute(state));
+            permute(&mut sponge.state.0);
+            read(&mut Reader { source: &mut permute, buffer: &mut sponge.state.0, position: 0, end: kind.rate })
+        } else {
+            let mut source = |out: &mut [u8]| sponge.squeeze(keccak, out);
+            source(buffer);
+            read(&mut Reader::new(buffer, &mut source))
+        };
         wipe(&mut sponge);
         result
     }
-}
 
-/// Keeps the first chunk of up to `DEPTH` streams in a ring. The oldest streams get the lanes, so
-/// chunks are finished in order.
-pub struct ShakeQueue<'a, const DEPTH: usize> {
-    backend: Backend,
-    kind: &'a StreamKind,
-    seed: &'a [u8],
-    nonces: NonceIter,
-    // Counts of streams: taken ≤ finished ≤ begun ≤ taken + DEPTH.
-    taken: usize,
-    finished: usize,
-    begun: usize,
-    sponges: [Sponge; DEPTH],
-    chunks: [[u8; SLOT]; DEPTH],
-    filled: [usize; DEPTH],
-}
-
-impl<const DEPTH: usize> ShakeQueue<'_, DEPTH> {
-    /// Squeezes one more block of as many streams as there are lanes beside `guest`.
-    fn step(&mut self, guest: Option<&mut State>) {
-        let lanes = if self.backend.lanes_pay_for(4) { 4 } else { 1 };
-        let wanted = self.finished + lanes - usize::from(guest.is_some());
-        while self.begun < wanted.min(self.taken + DEPTH) {
-            let Some(nonce) = self.nonces.next() else { break };
-            open(&mut self.sponges[self.begun % DEPTH], self.kind, self.seed, nonce);
-            self.filled[self.begun % DEPTH] = 0;
-            self.begun += 1;
-        }
-
-        let active = self.finished..wanted.min(self.begun);
-        let mut sponges = self.sponges.each_mut().map(Some);
-        let mut states = [None, None, None, guest];
-        for (state, stream) in states.iter_mut().zip(active.clone()) {
-            *state = sponges[stream % DEPTH].take().and_then(Sponge::due);
-        }
-        self.backend.permute_together(states);
-
-        for slot in active.map(|stream| stream % DEPTH) {
-            let filled = self.filled[slot];
-            let Some(room) = self.chunks[slot].get_mut(filled..).and_then(<[u8]>::first_chunk_mut) else { return };
-            self.filled[slot] += self.sponges[slot].squeeze_fresh_block(room, self.kind.chunk - filled);
-            self.finished += usize::from(self.filled[slot] == self.kind.chunk);
-        }
-    }
-}
-
-impl<const DEPTH: usize> Permute for ShakeQueue<'_, DEPTH> {
     #[inline]
-    fn permute(&mut self, state: &mut State) {
+    fn complete_oldest(&mut self, plan: &mut Plan, chunks: &mut [u8]) -> usize {
+        if plan.backend.lanes() == 1 {
+            return self.squeeze_alone(plan, chunks);
+        }
+        while !plan.has_begun_oldest() || self.incomplete >> plan.oldest_slot() & 1 == 1 {
+            self.step(plan, chunks, None);
+        }
+        plan.oldest_slot() * SLOT
+    }
+
+    #[inline]
+    fn permute_beside(&mut self, plan: &mut Plan, chunks: &mut [u8], guest: &mut State) {
         // The next attempt's masks may never be needed, so they are worth only lanes that are nearly free.
-        if self.kind.secret && !self.backend.lanes_pay_for(2) {
-            return self.backend.keccak(state);
-        }
-        self.step(Some(state));
-    }
-}
-
-impl<'a, const DEPTH: usize> Queue<'a> for ShakeQueue<'a, DEPTH> {
-    #[inline(always)]
-    fn new(backend: Backend, kind: &'a StreamKind, seed: &'a [u8], nonces: Nonces) -> Self {
-        Self {
-            backend,
-            kind,
-            seed,
-            nonces: nonces.iter(),
-            taken: 0,
-            finished: 0,
-            begun: 0,
-            sponges: const { bytemuck::zeroed() },
-            chunks: [[0; SLOT]; DEPTH],
-            filled: [0; DEPTH],
+        let lanes_pay = plan.backend.lanes_pay_for(if plan.kind.secret { 2 } else { MAX_LANES });
+        if lanes_pay && (self.incomplete != 0 || plan.can_begin()) {
+            self.step(plan, chunks, Some(guest));
+        } else {
+            plan.backend.keccak(guest);
         }
     }
 
     #[inline]
-    fn next<R>(&mut self, read: impl FnOnce(&mut Reader<'_>) -> R) -> R {
-        while self.finished == self.taken {
-            self.step(None);
-            debug_assert!(self.begun > self.taken, "no stream is left");
-        }
-        let slot = self.taken % DEPTH;
-        self.taken += 1;
-        let mut source = |out: &mut [u8]| self.sponges[slot].squeeze(&mut self.backend, out);
-        read(&mut Reader::new(&mut self.chunks[slot][..self.kind.chunk], &mut source))
+    fn clear(&mut self) {
+        wipe(self);
     }
 }
 
-impl<const DEPTH: usize> Drop for ShakeQueue<'_, DEPTH> {
-    fn drop(&mut self) {
-        if self.kind.secret {
-            wipe(&mut self.sponges);
-            wipe(&mut self.chunks);
+impl Shake {
+    fn squeeze_alone(&mut self, plan: &mut Plan, chunks: &mut [u8]) -> usize {
+        let (slot, nonce) = plan.begin().expect("a stream is left");
+        open(&mut self.opened, plan.kind, plan.seed(), nonce);
+        self.opened.squeeze(&mut plan.backend, &mut chunks[slot * SLOT..][..plan.kind.chunk]);
+        slot * SLOT
+    }
+
+    /// One permutation of the guest and of every lane that has work.
+    #[inline(never)]
+    fn step(&mut self, plan: &mut Plan, chunks: &mut [u8], guest: Option<&mut State>) {
+        let backend = plan.backend;
+        if guest.is_some() && self.busy.contains(GUEST) {
+            self.park(GUEST);
+        }
+        self.occupy_lanes(plan, guest.is_none());
+        if let Some(guest) = guest {
+            self.states.copy_in(GUEST, guest);
+            self.states.permute(backend, self.busy.with(GUEST));
+            self.states.copy_out(GUEST, guest);
+        } else {
+            assert!(self.busy != LaneSet::EMPTY, "no stream is left");
+            self.states.permute(backend, self.busy);
+        }
+
+        backend.copy_blocks(&self.states, self.busy, plan.kind.rate, chunks, &self.next_block);
+        for lane in self.busy.iter() {
+            self.next_block[lane] += plan.kind.rate;
+            if self.next_block[lane] >= usize::from(self.slots[lane]) * SLOT + plan.kind.chunk {
+                self.incomplete &= !(1 << self.slots[lane]);
+                self.busy = self.busy.without(lane);
+            }
+        }
+    }
+
+    fn park(&mut self, lane: usize) {
+        let parked = &mut self.parked;
+        debug_assert!(!parked.is_present, "it takes a free lane before any new stream does");
+        (parked.is_present, parked.slot, parked.next_block) = (true, self.slots[lane], self.next_block[lane]);
+        parked.state.iter_mut().for_each(|state| self.states.copy_out(lane, state));
+        self.busy = self.busy.without(lane);
+    }
+
+    /// Gives the free lanes to the oldest streams that have none, and the guest's lane last.
+    fn occupy_lanes(&mut self, plan: &mut Plan, guests_too: bool) {
+        let backend = plan.backend;
+        // Only cheap lanes are spent on masks that may never be needed.
+        let is_speculation = plan.kind.secret && (!guests_too || plan.row_len() <= backend.cheap_lanes());
+        let lanes = if is_speculation { backend.cheap_lanes() } else { backend.lanes() };
+        if (if guests_too { self.busy } else { self.busy.with(GUEST) }).has_first(lanes) {
+            return;
+        }
+        if plan.is_new() {
+            open(&mut self.opened, plan.kind, plan.seed(), 0);
+        }
+        let (mut fresh, mut nonces) = (LaneSet::EMPTY, [[0; 8]; MAX_LANES]);
+        for lane in (1..lanes).chain(guests_too.then_some(GUEST)) {
+            if self.busy.contains(lane) {
+                continue;
+            } else if core::mem::take(&mut self.parked.is_present) {
+                (self.slots[lane], self.next_block[lane]) = (self.parked.slot, self.parked.next_block);
+                self.parked.state.iter().for_each(|state| self.states.copy_in(lane, state));
+            } else if let Some((slot, nonce)) = plan.begin() {
+                (self.slots[lane], self.next_block[lane]) = (slot as u8, slot * SLOT);
+                self.incomplete |= 1 << slot;
+                nonces[lane] = (u64::from(nonce) & ((1 << (8 * plan.kind.nonce_len)) - 1)).to_le_bytes();
+                fresh = fresh.with(lane);
+            } else {
+                break;
+            }
+            self.busy = self.busy.with(lane);
+        }
+        if fresh != LaneSet::EMPTY {
+            backend.fill_lanes(&mut self.states, fresh, &self.opened.state);
+            // Every seed is whole words.
+            fresh.iter().for_each(|lane| self.states.absorb(lane, plan.seed().len() / 8, &[nonces[lane]]));
         }
     }
 }

@@ -21,39 +21,10 @@ impl Permute for Backend {
     }
 }
 
-impl Backend {
-    /// Permutes the states that are present, as cheaply as their number allows.
-    #[inline]
-    pub(crate) fn permute_together(self, states: [Option<&mut State>; 4]) {
-        match states {
-            [Some(a), Some(b), Some(c), Some(d)] if self.lanes_pay_for(4) => self.keccak_x4([a, b, c, d]),
-            states if self.lanes_pay_for(states.iter().flatten().count()) => {
-                let [a, b, c, d] = states;
-                let [w, x, y, z] = &mut [State::zeroed(); 4];
-                self.keccak_x4([a.unwrap_or(w), b.unwrap_or(x), c.unwrap_or(y), d.unwrap_or(z)]);
-            }
-            states => states.into_iter().flatten().for_each(|state| self.keccak(state)),
-        }
-    }
-}
-
-/// Runs the permutation that is due in `other` beside the first one that it is asked for.
-pub struct Beside<'a> {
-    pub backend: Backend,
-    pub other: &'a mut Sponge,
-}
-
-impl Permute for Beside<'_> {
-    #[inline]
-    fn permute(&mut self, state: &mut State) {
-        self.backend.permute_together([Some(state), self.other.due(), None, None]);
-    }
-}
-
 /// Used in the order `absorb`, `pad`, `squeeze`.
 #[derive(Clone, Copy)]
 pub struct Sponge {
-    state: State,
+    pub(super) state: State,
     /// The rate less that of SHAKE-256. So H starts as zeros, which need no copy in flash.
     extra_rate: u8,
     /// How much of the block is used up. At the rate, a permutation is due.
@@ -76,6 +47,18 @@ impl Sponge {
     #[inline]
     fn rate(&self) -> u8 {
         SHAKE256 as u8 + self.extra_rate
+    }
+
+    /// The first bytes of the input, until a block is full.
+    #[inline]
+    pub fn first_absorbed<const N: usize>(&self) -> [u8; N] {
+        core::array::from_fn(|n| self.state.0[n])
+    }
+
+    /// How many more bytes make a permutation due.
+    #[inline]
+    pub fn room(&self) -> usize {
+        (self.rate() - self.position).into()
     }
 
     /// The part of the block that is not used up.
@@ -109,17 +92,6 @@ impl Sponge {
         len
     }
 
-    /// Squeezes up to `wanted` bytes of a fresh block, and returns how many. It writes all of `out`,
-    /// since a copy of constant size is several times faster.
-    #[inline]
-    pub(super) fn squeeze_fresh_block(&mut self, out: &mut [u8; SHAKE128], wanted: usize) -> usize {
-        for (out, state) in out.as_chunks_mut::<8>().0.iter_mut().zip(self.state.0.as_chunks().0) {
-            *out = u64::from_le_bytes(*state).to_le_bytes();
-        }
-        self.position = wanted.min(self.rate().into()) as u8;
-        self.position.into()
-    }
-
     /// The state, if a permutation is due. The caller must run it.
     #[inline]
     pub(super) fn due(&mut self) -> Option<&mut State> {
@@ -140,10 +112,10 @@ impl Sponge {
 
     /// [`Self::absorb`], a few percent faster for long inputs to H.
     pub fn absorb_long(&mut self, mut backend: Backend, bytes: &[u8]) {
-        let (first, mut rest) = bytes.split_at(bytes.len().min(self.rest().len()));
+        let (first, mut rest) = bytes.split_at(bytes.len().min(self.room()));
         self.absorb(&mut backend, first);
         if usize::from(self.rate()) == SHAKE256 {
-            rest = backend.absorb_blocks::<SHAKE256>(&mut self.state, rest);
+            rest = rest.get(backend.absorb_blocks(&mut self.state, rest)..).unwrap_or_default();
         }
         self.absorb(&mut backend, rest);
     }
@@ -184,26 +156,5 @@ impl Sponge {
             self.absorb(engine, part);
         }
         self.pad();
-    }
-
-    /// `absorb` on four sponges, sharing their permutations.
-    pub fn absorb_together(backend: Backend, sponges: &mut [Self; 4], mut inputs: [&[u8]; 4]) {
-        while inputs.iter().any(|input| !input.is_empty()) {
-            for (sponge, input) in sponges.iter_mut().zip(&mut inputs) {
-                *input = sponge.absorb_block(input);
-            }
-            Self::turn_together(backend, sponges);
-        }
-    }
-
-    /// `pad` on four sponges, sharing the permutation that yields their first blocks.
-    pub fn pad_together(backend: Backend, sponges: &mut [Self; 4]) {
-        sponges.iter_mut().for_each(Self::pad);
-        Self::turn_together(backend, sponges);
-    }
-
-    /// Runs the permutations that are due.
-    pub fn turn_together(backend: Backend, sponges: &mut [Self; 4]) {
-        backend.permute_together(sponges.each_mut().map(Self::due));
     }
 }

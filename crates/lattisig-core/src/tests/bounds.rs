@@ -1,4 +1,4 @@
-//! Worst-case sizes, carried through the real constants of the lazily reduced transforms and sums.
+//! Worst-case sizes in the scalar code that `backend/bounds` cannot reach, from its real constants.
 //! Each size is the largest absolute value that a variable can have.
 
 use super::inputs::{rings, sets};
@@ -40,28 +40,10 @@ fn portable_transforms() {
     }
 }
 
-/// With w′ for the stored quotient, a·w − ⌊a·w′/2³²⌋·q lies within |a|·|w·2³² − w′·q|/2³² of [0, q).
 #[test]
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-fn x86_transforms() {
-    for (set, p) in rings() {
-        let directions = [&p.ring.twiddles.forward, &p.ring.twiddles.inverse];
-        let factors = directions.into_iter().flat_map(|w| w.values.into_iter().zip(w.quotients));
-        let errors = factors.map(|(w, quotient)| (i64::from(w) << 32) - i64::from(quotient) * set.q);
-        let error = errors.map(i64::abs).max().unwrap();
-        // So the result is in (−q, 2q), which two corrections bring to [0, q).
-        assert!(check_transforms(p.ring, |size| set.q + ((size * error) >> 32) + 1) < 2 * set.q);
-    }
-}
-
-#[test]
-fn sums_of_products() {
+fn sums_in_low_memory() {
     for (set, p) in sets() {
         let (entry, transformed) = (set.q - 1, 11 * set.q - 1);
-        // The verifier's row of (Â | t̂1), which has more and larger terms than the signer's.
-        let row = set.l as i64 * entry * transformed + transformed * transformed;
-        assert!(set.l < 8 && reduced(p.ring, row) < set.q, "{}", set.name);
-
         // The low-memory path folds each sum into the next reduction, and stores it in 24 bits.
         let one = i64::from(p.ring.one).abs();
         assert!(reduced(p.ring, entry * one + entry * transformed) < set.q && set.q <= 1 << 23);

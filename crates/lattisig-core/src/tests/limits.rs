@@ -7,8 +7,8 @@ use std::vec;
 use lattisig_reference::Set;
 
 use super::routes;
-use crate::algorithms::sign::{MAX_ATTEMPTS, every_kappa};
 use crate::backend::Coefficients;
+use crate::hashing::{MAX_ATTEMPTS, every_kappa};
 use crate::low_memory;
 use crate::params::{Params, Row};
 use crate::poly::Poly;
@@ -17,7 +17,7 @@ use crate::schemes::round3::{self, Round3};
 use crate::schemes::{Scheme, Seeds, ml_dsa, round2, skcn};
 use crate::sets::{Definition, Element};
 use crate::steps::Steps;
-use crate::streams::{Reader, Shake};
+use crate::streams::{Permute, Reader, Shake};
 use crate::{Backend, Error, Message, ParameterSet, PrivateKey, Randomness};
 
 crate::sets::sets! {
@@ -48,8 +48,8 @@ impl Scheme for Watched {
     type Challenge = <Round3 as Scheme>::Challenge;
     type MatrixChunk = <Round3 as Scheme>::MatrixChunk;
 
-    fn expand_entropy(steps: Steps, xi: &[u8], seeds: Seeds<'_>) {
-        Round3::expand_entropy(steps, xi, seeds);
+    fn expand_entropy(keccak: &mut impl Permute, row: &Row, xi: &[u8], seeds: Seeds<'_>) {
+        Round3::expand_entropy(keccak, row, xi, seeds);
     }
 
     fn sample_mask(steps: Steps, stream: &mut Reader<'_>, y: &mut Poly) {

@@ -2,7 +2,7 @@
 //!
 //! Mutation testing runs all but those named `slow_…` for each mutant, so the others stay quick.
 
-mod inputs;
+pub mod inputs;
 mod routes;
 
 // The kernels of every backend.
@@ -20,5 +20,5 @@ mod streams;
 // Whole algorithms.
 mod crafted;
 mod limits;
-#[cfg(all(target_feature = "sse2", not(miri)))]
-pub mod multiplier;
+#[cfg(all(any(target_feature = "sse2", target_arch = "aarch64"), not(miri)))]
+pub mod steady;

@@ -50,7 +50,7 @@ fn check_power2round(set: &Set, p: &Params, backends: &[Backend], t: &Block, tur
     let expected = (each(|i| expected[i].0), each(|i| expected[i].1));
     for backend in backends {
         let (mut high, mut low): (Block, Block) = (high, low);
-        backend.power2round(&p.rounding, &mut high, &mut low);
+        backend.add_and_power2round(&p.rounding, &mut high, &mut low);
         assert_eq!((high, low), expected, "{} on {backend}: {t:?}", set.name);
     }
 }
@@ -81,7 +81,7 @@ fn check_r0_test(set: &Set, p: &'static Params, backends: &[Backend], r: &Block,
         let (w, cs2, r): (Block, Block, Block) = (keep(&w), keep(&cs2), keep(r));
         for &backend in backends {
             let mut out = w;
-            let too_large = Steps { backend, p }.r0_is_too_large(&mut out, &cs2);
+            let too_large = Steps { backend, p }.subtract_and_test_r0(&mut out, &cs2);
             assert_eq!((too_large, out), (culprit.is_some(), r), "{} on {backend}: {w:?}, {cs2:?}", set.name);
         }
     }
@@ -144,7 +144,7 @@ fn field_operations(backend: Backend, both: [&Params; 2], r: &Block) -> [Block; 
     let q = both[0].ring.q;
     let (mut centred, mut r1, mut r0) = (*r, *r, [0; BLOCK]);
     backend.centre(q, &mut centred);
-    backend.power2round(&both[0].rounding, &mut r1, &mut r0);
+    backend.add_and_power2round(&both[0].rounding, &mut r1, &mut r0);
     let [first, second] = both.map(|Params { rounding, .. }| {
         let (mut high, low) = ([*r, r.map(|r| rounding.follow_hint(r))], r.map(|r| rounding.decompose(r).1));
         backend.high_bits(rounding, high.as_flattened_mut());

@@ -1,6 +1,7 @@
-//! Signing and verifying on every backend and in low memory, which must all agree.
+//! Signing and verifying on every backend, at every width and in low memory, which must all agree.
 
 use core::fmt::Debug;
+use core::task::Poll;
 use std::vec;
 use std::vec::Vec;
 
@@ -10,7 +11,7 @@ use crate::sets::steps;
 use crate::{Backend, Error, Message, ParameterSet, PrivateKey, PublicKey, Randomness, VerifyingTables};
 
 fn unanimous<T: PartialEq + Debug>(low_memory: T, fast: impl Fn(Backend) -> T) -> T {
-    Backend::available().for_each(|backend| assert_eq!(fast(backend), low_memory, "{backend} and low memory"));
+    Backend::of_every_width().for_each(|backend| assert_eq!(fast(backend), low_memory, "{backend:?} and low memory"));
     low_memory
 }
 
@@ -34,7 +35,15 @@ pub fn load<P: ParameterSet>(private: &[u8]) -> Result<(), Error> {
 pub fn sign<P: ParameterSet>(private: &[u8], message: &[u8]) -> Result<Vec<u8>, Error> {
     let (message, randomness) = (Message::<P>::new(message), Randomness::Deterministic);
     let mut signature = vec![0xa5; P::SIGNATURE_LEN];
-    let result = low_memory::sign::sign(private, &message, randomness, &mut signature);
+    let mut signing = low_memory::Signing::new(private, &message, randomness);
+    assert_eq!(signing.resume(0, &mut signature), Ok(Poll::Pending));
+    let result = loop {
+        assert!(signature.iter().all(|&byte| byte == 0), "a pause left secrets behind");
+        match signing.resume(1, &mut signature) {
+            Ok(Poll::Pending) => {}
+            outcome => break outcome.map(drop),
+        }
+    };
     unanimous(result.map(|()| signature), |backend| {
         let (steps, mut tables) = (steps::<P>(backend), bytemuck::zeroed::<sign::Tables<P>>());
         let mut t0_hat = vec![bytemuck::zeroed(); P::PARAMS.row.k];
@@ -62,4 +71,11 @@ pub fn verify<P: ParameterSet>(public: &[u8], message: &[u8], signatures: &[Vec<
         assert_eq!(Vec::from_iter(tables.verify_batch(backend, pairs)), verdicts, "{backend}");
         verdicts
     })
+}
+
+#[test]
+fn the_tests_reach_the_backend_that_is_chosen() {
+    assert_eq!(Backend::available().last(), Some(Backend::detect()));
+    // For `cargo xtask cross`.
+    std::println!("The tests cover the backends up to {}.", Backend::detect());
 }

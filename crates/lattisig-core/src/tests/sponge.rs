@@ -8,8 +8,8 @@ use shake::{ExtendableOutput, Shake128, Shake256};
 
 use super::inputs::noise;
 use crate::Backend;
-use crate::backend::State;
-use crate::streams::{SHAKE128, SHAKE256, Sponge};
+use crate::backend::{Interleaved, LaneSet, MAX_LANES, State};
+use crate::streams::{SHAKE128, SHAKE256, Sponge, hash_together};
 
 pub fn shake(rate: usize, input: &[u8], len: usize) -> Vec<u8> {
     let mut out = vec![0; len];
@@ -53,18 +53,23 @@ fn slow_long_inputs_from_every_place_in_a_block() {
 }
 
 #[test]
-fn slow_four_sponges_of_unequal_lengths() {
-    const LENGTHS: [usize; 5] = [0, SHAKE256 - 1, SHAKE256, SHAKE256 + 1, 3 * SHAKE256];
-    for (mut backend, choice) in Backend::available().flat_map(|backend| (0..625).map(move |n| (backend, n))) {
-        let inputs: [_; 4] = from_fn(|lane| noise(lane, LENGTHS[choice / 5usize.pow(lane as u32) % 5]));
-        let mut sponges = [Sponge::H; 4];
-        Sponge::absorb_together(backend, &mut sponges, inputs.each_ref().map(|input| &input[..input.len() / 2]));
-        Sponge::absorb_together(backend, &mut sponges, inputs.each_ref().map(|input| &input[input.len() / 2..]));
-        Sponge::pad_together(backend, &mut sponges);
+fn slow_hashes_of_unequal_lengths_together() {
+    const LENGTHS: [usize; 6] = [0, SHAKE256 - 1, SHAKE256, SHAKE256 + 1, 3 * SHAKE256, 5 * SHAKE256 - 1];
+    for (mut backend, seed) in Backend::of_every_width().flat_map(|backend| (0..400).map(move |n| (backend, n))) {
+        // One choice in seven leaves a lane empty.
+        let choices = noise(seed, backend.lanes()).into_iter().map(usize::from);
+        let inputs = Vec::from_iter(choices.map(|choice| LENGTHS.get(choice % 7).map(|&len| noise(choice, len))));
+        let mut parts = Vec::from_iter(inputs.iter().map(|input| {
+            let (first, second) = input.as_ref()?.split_at(input.as_ref()?.len() * (seed % 4) / 3 % 300);
+            Some([first, &[], second])
+        }));
+        let mut sponges = [Sponge::H; MAX_LANES];
+        hash_together(backend, &mut parts, &mut sponges);
         for (sponge, input) in sponges.iter_mut().zip(&inputs) {
+            let Some(input) = input else { continue };
             let mut out = [0; SHAKE256 + 1];
             sponge.squeeze(&mut backend, &mut out);
-            assert_eq!(out[..], shake(SHAKE256, input, out.len()), "{backend}: choice {choice}");
+            assert_eq!(out[..], shake(SHAKE256, input, out.len()), "{backend:?}: seed {seed}");
         }
     }
 }
@@ -72,13 +77,33 @@ fn slow_four_sponges_of_unequal_lengths() {
 /// A sponge shows only its rate, so this compares whole states.
 #[test]
 fn slow_any_choice_of_lanes_gives_the_states_of_one_at_a_time() {
-    for (backend, present) in Backend::available().flat_map(|backend| (0..16).map(move |lanes| (backend, lanes))) {
-        let mut states = [vec![0; 200], vec![0xff; 200], noise(present, 200), noise(present + 16, 200)]
-            .map(|bytes| State(bytes.try_into().unwrap()));
-        let mut expected = states;
-        let mut lanes = (0..4).map(|lane| present >> lane & 1 == 1).cycle();
-        expected.iter_mut().filter(|_| lanes.next().unwrap()).for_each(|state| Backend::PORTABLE.keccak(state));
-        backend.permute_together(states.each_mut().map(|state| lanes.next().unwrap().then_some(state)));
-        assert_eq!(states.map(|state| state.0), expected.map(|state| state.0), "{backend}: lanes {present:04b}");
+    for backend in Backend::of_every_width() {
+        for choice in 1..1usize << backend.lanes() {
+            let lanes = (0..MAX_LANES).filter(|lane| choice >> lane & 1 == 1).fold(LaneSet::EMPTY, LaneSet::with);
+            let mut expected: [State; MAX_LANES] = from_fn(|lane| match (choice + lane) % 5 {
+                0 => State([0; 200]),
+                1 => State([0xff; 200]),
+                _ => State(noise(8 * choice + lane, 200).try_into().unwrap()),
+            });
+            let mut states = Interleaved::ZERO;
+            backend.fill_lanes(&mut states, lanes, &State([0xa5; 200]));
+            lanes.iter().for_each(|lane| backend.fill_lanes(&mut states, LaneSet::EMPTY.with(lane), &expected[lane]));
+            states.permute(backend, lanes);
+
+            let (mut blocks, starts) = ([0xa5; MAX_LANES * 200], from_fn(|lane| 200 * lane + lane % 3));
+            backend.copy_blocks(&states, lanes, SHAKE128, &mut blocks, &starts);
+            for (lane, expected) in expected.iter_mut().enumerate() {
+                let block = &blocks[starts[lane]..][..SHAKE128];
+                if !lanes.contains(lane) {
+                    assert_eq!(block, [0xa5; SHAKE128], "{backend:?}: lane {lane} of {choice:08b}");
+                    continue;
+                }
+                let mut state = State([0; 200]);
+                states.copy_out(lane, &mut state);
+                Backend::PORTABLE.keccak(expected);
+                assert_eq!(state.0, expected.0, "{backend:?}: lane {lane} of {choice:08b}");
+                assert_eq!(*block, expected.0[..SHAKE128], "{backend:?}: lane {lane} of {choice:08b}");
+            }
+        }
     }
 }

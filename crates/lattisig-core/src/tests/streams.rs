@@ -9,8 +9,9 @@ use lattisig_reference::{Set, pack};
 use super::inputs::{noise, widen};
 use super::sponge::shake;
 use crate::schemes::{Scheme, skcn};
+use crate::scratch::Room;
 use crate::sets::steps;
-use crate::streams::{Aes, MAX_CHUNK, Nonces, Queue, Reader, SHAKE128, SHAKE256, Shake, Sponge, StreamKind, Xof};
+use crate::streams::{Aes, MAX_CHUNK, Nonces, Queue, Reader, SHAKE128, SHAKE256, Shake, Sponge, StreamKind, Xof, room};
 use crate::{Backend, Error};
 
 /// The first bytes of the stream of a seed and a nonce.
@@ -45,7 +46,7 @@ fn kinds() -> impl Iterator<Item = StreamKind> {
         [(SHAKE128, 1), (SHAKE128, 2), (SHAKE256, 2)].map(|(rate, nonce_len)| StreamKind {
             rate,
             nonce_len,
-            chunk,
+            chunk: chunk.min(6 * rate),
             secret: rate == SHAKE256,
         })
     })
@@ -53,22 +54,28 @@ fn kinds() -> impl Iterator<Item = StreamKind> {
 
 /// Between streams, a hash of up to `blocks` blocks goes through the queue and squeezes ahead. Some
 /// streams are read past their first chunk.
-fn check_queue<X: Xof, const DEPTH: usize>(oracle: Oracle) {
-    for (n, kind) in kinds().enumerate() {
-        for (backend, blocks) in Backend::available().flat_map(|backend| [0, 3, 40].map(|blocks| (backend, blocks))) {
-            let (seed, plan) = (noise(n, [32, 48, 64, 80][n % 4]), noise(n + blocks, 21));
-            let nonces = Nonces { rows: 3, columns: 7, row_step: 256, column_step: 1 };
-            let mut queue = X::Queue::<'_, DEPTH>::new(backend, &kind, &seed, nonces);
+fn check_queue<X: Xof, const ROOM: usize>(oracle: Oracle) {
+    for (n, kind) in Vec::from_iter(kinds()).leak().iter().enumerate() {
+        for (backend, blocks) in
+            Backend::of_every_width().flat_map(|backend| [0, 3, 40].map(|blocks| (backend, blocks)))
+        {
+            let (seed, plan) = (noise(n, [32, 48, 64, 80][n % 4]), noise(n + blocks, 35));
+            let nonces = Nonces { rows: 5, columns: 7, row_step: 256, column_step: 1 };
+            let mut queue: &mut Queue<X> = &mut Queue::<X, Room<ROOM>>::new(backend);
+            // Streams that are dropped half done must leave no trace.
+            queue.start(kind, &[9; 32], nonces);
+            queue.next(|_| ());
+            queue.start(kind, &seed, nonces);
             for (i, choice) in (0..).zip(plan.into_iter().map(usize::from)) {
                 let (input, mut hash, mut digest) = (vec![7; choice * blocks * SHAKE256 / 256], Sponge::H, [0; 32]);
                 if blocks > 0 {
                     hash.absorb_last(&mut queue, &[&input]);
                     hash.squeeze(&mut queue, &mut digest);
-                    assert_eq!(digest[..], shake(SHAKE256, &input, 32), "{backend}: {kind:?}");
+                    assert_eq!(digest[..], shake(SHAKE256, &input, 32), "{backend:?}: {kind:?}");
                 }
                 let chunks = 1 + choice % 3;
-                let expected = oracle(&kind, &seed, i / 7 * 256 + i % 7, chunks * kind.chunk);
-                assert_eq!(queue.next(|stream| read_chunks(stream, chunks)), expected, "{backend}: {kind:?}, {i}");
+                let expected = oracle(kind, &seed, i / 7 * 256 + i % 7, chunks * kind.chunk);
+                assert_eq!(queue.next(|stream| read_chunks(stream, chunks)), expected, "{backend:?}: {kind:?}, {i}");
             }
         }
     }
@@ -76,11 +83,10 @@ fn check_queue<X: Xof, const DEPTH: usize>(oracle: Oracle) {
 
 #[test]
 fn slow_queues() {
-    check_queue::<Shake, 1>(SHAKE);
-    check_queue::<Shake, 4>(SHAKE);
-    check_queue::<Shake, 8>(SHAKE);
-    check_queue::<Shake, 16>(SHAKE);
-    check_queue::<Aes, 1>(AES);
+    check_queue::<Shake, { room(1) }>(SHAKE);
+    check_queue::<Shake, { room(8) }>(SHAKE);
+    check_queue::<Shake, { room(32) }>(SHAKE);
+    check_queue::<Aes, { room(8) }>(AES);
 }
 
 #[test]
@@ -88,7 +94,9 @@ fn slow_single_streams() {
     fn check<X: Xof>(oracle: Oracle) {
         for (kind, len) in kinds().zip([1, 8, 40, 48, 169].into_iter().cycle()) {
             let seed = noise(len, 64);
-            let bytes = X::read_one(&kind, &seed, 0x1234, &mut vec![0; len], |stream| read_chunks(stream, 30));
+            let bytes = X::read_one(&mut { Backend::PORTABLE }, &kind, &seed, 0x1234, &mut vec![0; len], |stream| {
+                read_chunks(stream, 30)
+            });
             assert_eq!(bytes, oracle(&kind, &seed, 0x1234, 30 * len), "{kind:?}");
         }
     }

@@ -32,6 +32,7 @@ fn run<P: ParameterSet>(job: Job) -> Option<()> {
         )*};
     }
     dispatch!(0 keygen 1 sign 2 verify 3 fast_keygen 4 fast_sign 5 fast_verify 6 sign_from_seed 7 check_key);
+    dispatch!(8 hash 9 boot 10 attempt 11 sign_checked 12 pairwise_test 13 self_test);
     None
 }
 

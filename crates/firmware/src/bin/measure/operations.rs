@@ -2,8 +2,10 @@
 //!
 //! None is inlined, so that on the micro:bit their buffers share the same RAM.
 
-use lattisig_core::low_memory::{self, SigningKeyRef, VerifyingKeyRef};
-use lattisig_core::{Backend, ByteArray, Message, ParameterSet, PrivateKey, PublicKey, Randomness};
+use core::hint::black_box;
+
+use lattisig_core::low_memory::{self, SigningKeyRef, Verdict, VerifyingKeyRef};
+use lattisig_core::{Backend, ByteArray, Message, MlDsa65, ParameterSet, PrivateKey, PublicKey, Randomness};
 
 use crate::job::Job;
 use crate::probe::{measure, report};
@@ -57,6 +59,82 @@ pub fn verify<P: ParameterSet>(job: Job) -> Option<()> {
         let succeeded = measure(&mut || key.verify(&Message::new(message), signature).is_ok());
         report(succeeded, &[]);
     }
+    Some(())
+}
+
+#[inline(never)]
+pub fn hash<P: ParameterSet>(job: Job) -> Option<()> {
+    let key = VerifyingKeyRef::<P>::from_bytes(job.key).ok()?;
+    for (message, _) in job {
+        measure(&mut || {
+            let mut hasher = key.hasher();
+            message.chunks(1024).for_each(|page| hasher.update(page));
+            hasher.with_message(|message| _ = black_box(message));
+        });
+        report(true, &[]);
+    }
+    Some(())
+}
+
+/// The check of `boot.rs`, but for the context, which only ML-DSA has.
+#[inline(never)]
+pub fn boot<P: ParameterSet>(job: Job) -> Option<()> {
+    let public = job.key;
+    for (image, signature) in job {
+        let check = || {
+            let key = VerifyingKeyRef::<P>::from_bytes(public)?;
+            let mut hasher = key.hasher();
+            image.chunks(1024).for_each(|page| hasher.update(page));
+            key.verify(&hasher.finish(), signature)
+        };
+        report(measure(&mut || Verdict::of(check).is_accepted()), &[]);
+    }
+    Some(())
+}
+
+/// The first attempt alone.
+#[inline(never)]
+pub fn attempt<P: ParameterSet>(job: Job) -> Option<()> {
+    let key = SigningKeyRef::<P>::from_expanded(job.key).ok()?;
+    let mut signature = P::SignatureBytes::ZERO;
+    for (message, rnd) in job {
+        let succeeded = measure(&mut || {
+            key.start_signing(&Message::new(message), randomness(rnd)).resume(1, signature.as_mut()).is_ok()
+        });
+        report(succeeded, &[]);
+    }
+    Some(())
+}
+
+fn key_pair<P: ParameterSet>(keys: &[u8]) -> Option<(SigningKeyRef<'_, P>, VerifyingKeyRef<'_, P>)> {
+    let (public, private) = keys.split_at_checked(P::PUBLIC_KEY_LEN)?;
+    Some((SigningKeyRef::from_expanded(private).ok()?, VerifyingKeyRef::from_bytes(public).ok()?))
+}
+
+#[inline(never)]
+pub fn sign_checked<P: ParameterSet>(job: Job) -> Option<()> {
+    let (key, public) = key_pair::<P>(job.key)?;
+    let mut signature = P::SignatureBytes::ZERO;
+    for (message, rnd) in job {
+        let succeeded = measure(&mut || {
+            key.sign_checked(&public, &Message::new(message), randomness(rnd), signature.as_mut()).is_ok()
+        });
+        report(succeeded, &[signature.as_ref()]);
+    }
+    Some(())
+}
+
+#[inline(never)]
+pub fn pairwise_test<P: ParameterSet>(job: Job) -> Option<()> {
+    let (key, public) = key_pair::<P>(job.key)?;
+    report(measure(&mut || key.pairwise_test(&public).is_ok()), &[]);
+    Some(())
+}
+
+/// Only ML-DSA has one.
+#[inline(never)]
+pub fn self_test<P: ParameterSet>(_: Job) -> Option<()> {
+    report(P::NAME == MlDsa65::NAME && measure(&mut || low_memory::self_test::<MlDsa65>().is_ok()), &[]);
     Some(())
 }
 

@@ -1,32 +1,52 @@
 //! Kernels in plain Rust, as loops that a compiler can vectorise and that stay small in firmware.
 
 mod bits;
-mod keccak_in_place;
-mod keccak_x4;
+mod keccak_interleaved;
+mod lanes;
 mod ntt;
+mod ntt_merged;
 mod products;
 
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[allow(unused_imports, reason = "not every target has a vector backend")]
 pub use bits::accept_from;
 pub use bits::{accept, pack, unpack};
-pub use keccak_x4::keccak_x4;
+pub use lanes::{absorb_blocks, copy_blocks, fill_lanes, permute_lanes};
 pub use ntt::{inverse_ntt, ntt};
-pub use products::{dot, sparse_product};
+pub use products::sparse_product;
 
+use super::Ring;
 use super::keccak::{self, State};
 use super::lanewise::Lanes;
 use crate::secret;
 
+/// Whether the CPU has 64-bit registers. WebAssembly and x32 have them, with shorter pointers.
+const WIDE: bool = cfg!(any(target_pointer_width = "64", target_arch = "x86_64", target_family = "wasm"));
+
+/// Stable Rust has no `cfg` for Thumb-2, but it came with the atomics. A wrong guess costs only time.
+pub const THUMB2: bool = cfg!(all(target_arch = "arm", target_has_atomic = "32"));
+
 #[inline(never)]
 pub fn keccak(state: &mut State) {
-    if cfg!(any(target_pointer_width = "64", target_arch = "x86_64", target_family = "wasm")) {
+    if WIDE {
         keccak::permute(state.words());
     } else {
-        keccak_in_place::permute(state);
+        keccak_interleaved::permute(state);
     }
 }
 
 impl Lanes for i32 {
+    type Sums = i64;
+
+    #[inline(always)]
+    fn add_products(sum: i64, a: Self, b: Self) -> i64 {
+        sum + i64::from(a) * i64::from(b)
+    }
+
+    #[inline(always)]
+    fn reduce(sum: i64, ring: &Ring) -> Self {
+        ring.reduce(sum)
+    }
+
     #[inline(always)]
     fn splat(value: i32) -> Self {
         value

@@ -1,13 +1,17 @@
 //! The transforms, with Montgomery's multiplication.
 
+use super::{WIDE, ntt_merged};
 use crate::backend::lanewise::Lanes;
 use crate::backend::{Coefficients, N, Ring};
+
+/// A layer at a time is for compilers to vectorise, which they cannot on a microcontroller.
+const MERGED: bool = !WIDE && !cfg!(any(target_feature = "sse2", target_feature = "neon"));
 
 /// a·zeta·2⁻³² mod q, in (−q, q). Takes |a| ≤ 256q and zeta in [0, q).
 ///
 /// It is unsigned because every vector unit multiplies those into 64 bits, and SSE2 no others.
 #[inline(always)]
-fn multiply(ring: &Ring, a: i32, zeta: i32) -> i32 {
+pub(super) fn multiply(ring: &Ring, a: i32, zeta: i32) -> i32 {
     let high = |a: u32, b: i32| ((u64::from(a) * u64::from(b as u32)) >> 32) as i32;
     let a = a.wrapping_add(256 * ring.q) as u32;
     high(a, zeta) - high(a.wrapping_mul(zeta.wrapping_mul(ring.q_inverse) as u32), ring.q)
@@ -40,12 +44,22 @@ macro_rules! layers {
 
 #[inline(never)]
 pub fn ntt(ring: &Ring, a: &mut Coefficients) {
+    if MERGED { ntt_merged::ntt(ring, a) } else { ntt_by_layers(ring, a) }
+}
+
+#[inline(always)]
+pub(super) fn ntt_by_layers(ring: &Ring, a: &mut Coefficients) {
     // Each layer adds less than q.
     layers!(false, ring, a: 0 1 2 3 4 5 6 7);
 }
 
 #[inline(never)]
 pub fn inverse_ntt(ring: &Ring, a: &mut Coefficients) {
+    if MERGED { ntt_merged::inverse_ntt(ring, a) } else { inverse_ntt_by_layers(ring, a) }
+}
+
+#[inline(always)]
+pub(super) fn inverse_ntt_by_layers(ring: &Ring, a: &mut Coefficients) {
     // Each layer doubles the bound, and 256q < 2³¹.
     layers!(true, ring, a: 7 6 5 4 3 2 1 0);
     for a in a {

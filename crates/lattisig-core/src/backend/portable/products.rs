@@ -1,22 +1,6 @@
-//! Products of polynomials.
+//! The product by a challenge.
 
-use crate::backend::{Coefficients, N, Ring, Rotations};
-
-#[inline(never)]
-pub fn dot(ring: &Ring, a: &[Coefficients], b: &[Coefficients], out: &mut Coefficients) {
-    const BLOCK: usize = 4;
-    for (block, out) in out.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
-        let mut sums = [0i64; BLOCK];
-        for (a, b) in a.iter().zip(b) {
-            for (i, sum) in sums.iter_mut().enumerate() {
-                *sum += i64::from(a[BLOCK * block + i]) * i64::from(b[BLOCK * block + i]);
-            }
-        }
-        for (out, sum) in out.iter_mut().zip(sums) {
-            *out = ring.reduce(sum);
-        }
-    }
-}
+use crate::backend::{Coefficients, N, Rotations};
 
 #[inline(never)]
 pub fn sparse_product(s: &Rotations, terms: &[u16], out: &mut Coefficients) {

@@ -1,0 +1,11 @@
+//! Kernels for AVX-512. A vector is 16 consecutive coefficients.
+
+mod bits;
+mod ntt;
+mod products;
+mod vector;
+
+pub use bits::{accept, pack, unpack};
+pub use ntt::{inverse_ntt, ntt};
+pub use products::sparse_product;
+pub use vector::I32x16;

@@ -1,0 +1,94 @@
+//! What this CPU can run.
+
+use core::arch::x86_64::__cpuid;
+use core::sync::atomic::AtomicU8;
+use core::sync::atomic::Ordering::Relaxed;
+
+cpufeatures::new!(base, "avx2", "bmi1", "bmi2", "popcnt");
+cpufeatures::new!(vl, "avx512f", "avx512vl");
+// VBMI also leaves out Skylake and Cascade Lake, which lower their clock far for 512-bit products.
+cpufeatures::new!(wide, "avx512f", "avx512bw", "avx512vbmi");
+
+/// A backend, and the proof that the CPU has its features.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cpu(Level);
+
+/// Each has the features of those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Level {
+    Avx2,
+    Vl,
+    /// AVX-512 on a CPU that runs it 256 bits at a time, where eight lanes cost twice as much as four.
+    Avx512InHalves,
+    Avx512,
+}
+
+impl Cpu {
+    #[inline]
+    pub fn fastest() -> Option<Self> {
+        base::get().then(|| match (vl::get(), wide::get()) {
+            (false, _) => Self(Level::Avx2),
+            (true, false) => Self(Level::Vl),
+            (true, true) if is_zen_4() => Self(Level::Avx512InHalves),
+            (true, true) => Self(Level::Avx512),
+        })
+    }
+
+    #[inline]
+    pub fn available() -> impl Iterator<Item = Self> {
+        let fastest = Self::fastest();
+        // Users see one AVX-512 backend, and tests both.
+        let levels = [Level::Avx2, Level::Vl, Level::Avx512InHalves, Level::Avx512].map(Self);
+        levels.into_iter().filter(move |cpu| match fastest {
+            Some(fastest) if cpu.has_avx512() => *cpu == fastest || cfg!(test) && fastest.has_avx512(),
+            Some(fastest) => cpu.0 <= fastest.0,
+            None => false,
+        })
+    }
+
+    #[inline]
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Level::Avx2 => "AVX2",
+            Level::Vl => "AVX2+VL",
+            Level::Avx512InHalves | Level::Avx512 => "AVX-512",
+        }
+    }
+
+    #[inline]
+    pub fn lanes(self) -> usize {
+        if self.0 == Level::Avx512 { 8 } else { 4 }
+    }
+
+    /// AVX-512F and VL.
+    #[inline]
+    pub fn has_vl(self) -> bool {
+        self.0 >= Level::Vl
+    }
+
+    /// Those, and AVX-512BW and VBMI.
+    #[inline]
+    pub fn has_avx512(self) -> bool {
+        self.0 >= Level::Avx512InHalves
+    }
+}
+
+/// Takes a CPU with AVX-512. Of those, only Zen 4 is of family 0x19.
+#[inline]
+fn is_zen_4() -> bool {
+    // A virtual machine traps on CPUID, so the family is kept. Zero stands for not yet known.
+    static FAMILY: AtomicU8 = AtomicU8::new(0);
+
+    #[cold]
+    fn family() -> u8 {
+        #[allow(unused_unsafe, reason = "it is safe from Rust 1.94 on")]
+        // SAFETY: detection has already used this leaf.
+        let signature = unsafe { __cpuid(1) }.eax;
+        ((signature >> 8 & 0xf) + (signature >> 20 & 0xff)) as u8
+    }
+
+    if FAMILY.load(Relaxed) == 0 {
+        FAMILY.store(family(), Relaxed);
+    }
+    FAMILY.load(Relaxed) == 0x19
+}
