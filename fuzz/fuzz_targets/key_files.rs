@@ -12,12 +12,14 @@ use lattisig::pkcs8::der::Decode;
 use lattisig::pkcs8::pkcs5::pbes2::{Kdf, Parameters};
 use lattisig::pkcs8::{DecodePrivateKey, DecodePublicKey, Document, EncryptedPrivateKeyInfoRef, PrivateKeyInfoRef};
 use lattisig::{
-    Algorithm, AnySignature, AnyVerifyingKey, Contents, Encoding, Error, KeyFile, MlDsa44, SigningKey, VerifyingKey,
+    Algorithm, AnySignature, AnyVerifyingKey, Contents, Encoding, Error, KeyFile, KeySet, MlDsa44, SigningKey,
+    VerifyingKey,
 };
 use lattisig_fuzz::Input;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+const ENCODINGS: [Encoding; 5] = [Encoding::Pem, Encoding::Der, Encoding::Jwk, Encoding::Cose, Encoding::Raw];
 const PASSWORD: &[u8] = b"password";
 
 static SAMPLES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
@@ -32,8 +34,31 @@ static SAMPLES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     let public = KeyFile::parse(whole[0]).unwrap().verifying_key().unwrap().clone();
     let typed = VerifyingKey::<MlDsa44>::try_from(&public).unwrap();
     let serialized = [serde_json::to_vec(&public).unwrap(), serde_json::to_vec(&typed).unwrap()];
-    whole.map(Vec::from).into_iter().chain(inside).chain([encrypted.as_bytes().into()]).chain(serialized).collect()
+    let older = whole.map(Vec::from).into_iter().chain(inside).chain([encrypted.as_bytes().into()]).chain(serialized);
+    older.chain(sets_and_other_forms()).collect()
 });
+
+fn sets_and_other_forms() -> Vec<Vec<u8>> {
+    macro_rules! kat {
+        ($name:literal) => {
+            &include_bytes!(concat!("../../kats/keys/", $name))[..]
+        };
+    }
+    let der = |pem| Document::from_pem(str::from_utf8(pem).unwrap()).unwrap().1.into_vec();
+    let (jwk, cose) = (kat!("ML-DSA-44.Seed-Attributes.jwk"), kat!("ML-DSA-44.Seed-Attributes.cose"));
+    let certificate = kat!("ML-DSA-44.Certificate.pem");
+    vec![
+        [br#"{"keys":[{"kty":"RSA"},"#, jwk, b",", kat!("ML-DSA-44.Public.jwk"), b"]}"].concat(),
+        [b"\x83\xa2\x01\x02\x20\x01", cose, kat!("ML-DSA-44.Public.cose")].concat(),
+        [kat!("ML-DSA-65.Seed.pem"), b"text\r\n", kat!("ML-DSA-44.Seed.pem")].concat(),
+        [certificate, certificate].concat(),
+        der(kat!("Dilithium2-R3.OqsKeyPair.pem")),
+        der(kat!("Dilithium2-R3.Public.pem")),
+        kat!("Dilithium2-R3.Expanded-Structured.der").into(),
+        kat!("MLDSA44-ECDSA-P256-SHA256.Seed-WithPoint.der").into(),
+        kat!("ML-DSA-44.Seed-PreHash.der").into(),
+    ]
+}
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let mut input = Input(data);
@@ -43,6 +68,13 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     };
     let file = KeyFile::parse(&bytes);
     check(&file);
+    if let Ok(set) = KeySet::parse(&bytes) {
+        set.keys().iter().skip(1).take(2).for_each(|key| check(&Ok(key.clone())));
+        assert_eq!(set.single().is_ok(), file.is_ok());
+    } else {
+        // Each reader also gets bytes that would never be taken for its encoding.
+        check(&KeyFile::parse_with(Some(ENCODINGS[bytes.len() % 5]), Some(Algorithm::ML_DSA_44), &bytes));
+    }
     match &file {
         Ok(file) if is_cheap_to_decrypt(&bytes) => check(&file.decrypt(PASSWORD)),
         Err(Error::NotAKeyFile(_)) => check(&KeyFile::parse_as(Algorithm::ML_DSA_44, &bytes)),
@@ -69,21 +101,26 @@ fn check(file: &Result<KeyFile, Error>) {
         Err(error) => return assert!(!error.to_string().contains(char::is_control)),
     };
     let public = file.verifying_key().unwrap();
-    for encoding in [Encoding::Pem, Encoding::Der, Encoding::Jwk, Encoding::Cose, Encoding::Raw] {
-        match public.encode(encoding) {
-            Ok(written) => match KeyFile::parse_as(public.algorithm(), &written) {
-                // A crafted key can look like cut DER or like text, and as a raw file it is then refused.
-                Err(Error::TruncatedKeyFile | Error::MalformedKeyFile(_)) if encoding == Encoding::Raw => {
-                    assert_eq!(written[..], *public.as_bytes());
-                }
-                read => assert_eq!(read.unwrap().verifying_key(), Ok(public)),
-            },
-            Err(error) => assert!(public.algorithm().is_composite(), "{error}"),
+    for encoding in ENCODINGS {
+        let is_plain = public.algorithm().is_ml_dsa() && public.required_prehash().is_none();
+        let Ok(written) = public.encode_with(encoding, file.attributes()) else {
+            assert!(!is_plain && matches!(encoding, Encoding::Jwk | Encoding::Cose));
+            continue;
+        };
+        // A crafted raw key can look like a container, so its encoding is named.
+        let read = KeyFile::parse_with(Some(encoding), Some(public.algorithm()), &written).unwrap();
+        assert_eq!(read.verifying_key().unwrap().as_bytes(), public.as_bytes());
+        if encoding != Encoding::Raw {
+            assert_eq!(KeyFile::parse(&written).unwrap().verifying_key(), Ok(public));
+        }
+        if matches!(encoding, Encoding::Jwk | Encoding::Cose) && file.signing_key().is_err() {
+            assert_eq!(read.check_may_verify().is_ok(), file.check_may_verify().is_ok());
         }
     }
     if let Contents::PrivateKey(form) = file.contents() {
         let written = file.signing_key().unwrap().encode_as(file.encoding(), form).unwrap();
-        assert_eq!(KeyFile::parse_as(public.algorithm(), &written).unwrap().signing_key(), file.signing_key());
+        let read = KeyFile::parse_with(Some(file.encoding()), Some(public.algorithm()), &written).unwrap();
+        assert_eq!(read.signing_key(), file.signing_key());
     }
 }
 

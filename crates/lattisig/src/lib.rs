@@ -38,8 +38,9 @@ mod key_file;
 mod serde_impls;
 
 pub use lattisig_core::{
-    Backend, ByteArray, Error, Item, KeyField, Message, MessageHasher, MlDsa, MlDsa44, MlDsa65, MlDsa87, ParameterSet,
-    PreHash, Randomness, SignatureField, SigningTables, VerifyingTables, low_memory, round2, round3, skcn,
+    Backend, ByteArray, Error, Item, KeyField, KeyProblem, Message, MessageHasher, MlDsa, MlDsa44, MlDsa65, MlDsa87,
+    ParameterSet, PreHash, Randomness, SignatureField, SigningTables, VerifyingTables, low_memory, round2, round3,
+    skcn,
 };
 pub use prehash::Prehashed;
 pub use prepared_signing_key::PreparedSigningKey;
@@ -50,11 +51,14 @@ pub use signing_key::SigningKey;
 pub use verifying_key::VerifyingKey;
 
 #[cfg(feature = "alloc")]
-pub use any::{Algorithm, AnySignature, AnySigningKey, AnyVerifyingKey, SigningStream, VerifyingStream};
+pub use any::{
+    Algorithm, AnyMessage, AnyMessageHasher, AnySignature, AnySigningKey, AnyVerifyingKey, SigningStream,
+    VerifyingStream,
+};
 #[cfg(feature = "encryption")]
 pub use key_file::PasswordHash;
 #[cfg(feature = "key-file")]
-pub use key_file::{Contents, Encoding, KeyFile};
+pub use key_file::{Contents, Encoding, KeyAttributes, KeyFile, KeySet};
 #[cfg(feature = "alloc")]
 pub use zeroize::Zeroizing;
 #[cfg(feature = "pkcs8")]

@@ -64,8 +64,8 @@ impl<P: ParameterSet, T: Borrow<VerifyingTables<P>>> PreparedVerifyingKey<P, T> 
     }
 
     /// The verdict on each pair, in order, exactly as if it were verified alone. A message is a
-    /// reference to bytes, or a [`Message`]. On x86-64 this is faster than a loop, because four
-    /// signatures share each Keccak permutation.
+    /// reference to bytes, or a [`Message`]. With a vector backend this is faster than a loop, because
+    /// several signatures share each Keccak permutation.
     #[must_use = "nothing is verified until the verdicts are read"]
     pub fn verify_batch<'a, M: Into<Message<'a, P>>>(
         &self,

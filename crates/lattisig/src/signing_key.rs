@@ -72,9 +72,12 @@ impl<P: ParameterSet> SigningKey<P> {
         Self::build(|backend| PrivateKey::from_expanded(backend, bytes))
     }
 
-    /// No set has a seed as long as its expanded key, so the length tells which this is.
-    #[cfg(feature = "alloc")]
-    pub(crate) fn from_seed_or_expanded(bytes: &[u8]) -> Result<Self, Error> {
+    /// The key of a seed or of an expanded key. No set has the two of one length.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::from_expanded`].
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         if bytes.len() == P::SEED_LEN { Self::from_seed(bytes) } else { Self::from_expanded(bytes) }
     }
 
@@ -92,6 +95,11 @@ impl<P: ParameterSet> SigningKey<P> {
     /// The private key as its specification encodes it. It is secret.
     pub fn as_expanded(&self) -> &[u8] {
         self.private.as_expanded()
+    }
+
+    /// [`Self::as_expanded`], by the name that composite and run-time keys have for it.
+    pub fn as_bytes(&self) -> &[u8] {
+        self.as_expanded()
     }
 
     /// The public key.
@@ -115,7 +123,15 @@ impl<P: ParameterSet> SigningKey<P> {
         message: &Message<'_, P>,
         randomness: Randomness<'_>,
     ) -> Result<Signature<P>, Error> {
-        self.private.sign(Backend::detect(), message, randomness).map(Signature)
+        let backend = Backend::detect();
+        // The largest sets' tables would leave a caller nothing of the 128 KiB that musl gives a thread.
+        #[cfg(feature = "std")]
+        if size_of::<crate::SigningTables<P>>() > 64 << 10 {
+            let mut tables = bytemuck::zeroed_box();
+            self.private.prepare(backend, &mut tables);
+            return self.private.sign_prepared(backend, &tables, message, randomness).map(Signature);
+        }
+        self.private.sign(backend, message, randomness).map(Signature)
     }
 }
 

@@ -54,9 +54,16 @@ impl Algorithm {
         self.0.name
     }
 
-    /// The object identifier. Dilithium and SKCN have none, so their keys are stored raw.
+    /// The object identifier. No standard gives Dilithium or SKCN one, so they have none here, though round 3.1
+    /// is read and written in PEM and DER under the identifiers that other libraries use.
     pub fn oid(self) -> Option<ObjectIdentifier> {
         self.0.oid
+    }
+
+    /// Whether this is one of the three sets of FIPS 204. A service that takes keys from outside can ask this, and
+    /// perhaps [`Self::is_composite`], to refuse the research sets, of which the weakest has 58 bits of security.
+    pub fn is_ml_dsa(self) -> bool {
+        self.oid().is_some() && !self.is_composite()
     }
 
     /// Whether this is ML-DSA together with a traditional signature.

@@ -1,10 +1,12 @@
 //! The composites behind the run-time types.
 
 use alloc::boxed::Box;
+use core::any::Any;
 
-use super::erased::{Boxed, Private, Public, Row, Signing, Verifying, conversions, copy_on_heap, on_heap, streams};
+use super::erased::{Boxed, Hashing, Private, Public, Row, conversions, copy_on_heap, on_heap};
+use super::message::{Form, NOT_ML_DSA};
 use super::{Algorithm, AnySignature};
-use crate::composite::{self, Composite, MessageHasher, Signature, SigningKey, VerifyingKey, lengths};
+use crate::composite::{self, Composite, Message, MessageHasher, Signature, SigningKey, VerifyingKey, lengths};
 use crate::{Error, Item, Randomness};
 
 macro_rules! rows {
@@ -23,6 +25,7 @@ const fn row<C: Composite>() -> Row {
         public_key_len: lengths::<C>(Item::PublicKey),
         private_key_len: lengths::<C>(Item::PrivateKey),
         signature_len: lengths::<C>(Item::Signature),
+        check_len: |_, _| Err(Error::NoSuchFormat { key: C::NAME, format: "a lone seed or an expanded key" }),
         generate: |rng| on_heap(|| SigningKey::<C>::generate_with_rng(rng)),
         private_from_bytes: |bytes| on_heap(|| SigningKey::<C>::from_bytes(bytes)),
         public_from_bytes: |bytes| Ok(Box::new(VerifyingKey::<C>::from_bytes(bytes)?)),
@@ -31,16 +34,32 @@ const fn row<C: Composite>() -> Row {
 
 conversions!(C: Composite, SigningKey<C>, VerifyingKey<C>, row::<C>());
 
+fn typed<C: Composite>(message: &Form<'_>) -> Result<Message<C>, Error> {
+    match message {
+        Form::Whole { message, context } => Message::with_context(message, context),
+        Form::Hashed(hashed) => hashed.typed(C::NAME).cloned(),
+        Form::Digest { .. } | Form::Mu(_) => Err(NOT_ML_DSA),
+    }
+}
+
 impl<C: Composite> Private for SigningKey<C> {
+    fn typed(&self) -> &dyn Any {
+        self
+    }
+
     fn duplicate(&self) -> Box<dyn Private> {
-        copy_on_heap(self)
+        copy_on_heap(|| self.clone())
+    }
+
+    fn prepared(&self) -> Box<dyn Private> {
+        copy_on_heap(|| self.prepare())
     }
 
     fn public(&self) -> Box<dyn Public> {
         self.verifying_key().duplicate()
     }
 
-    fn seed(&self) -> Option<&[u8]> {
+    fn known_seed(&self) -> Option<&[u8]> {
         None
     }
 
@@ -48,23 +67,51 @@ impl<C: Composite> Private for SigningKey<C> {
         self.as_bytes()
     }
 
-    fn start(&self, context: &[u8]) -> Boxed<dyn Signing + '_> {
-        Ok(Box::new((self, self.hasher_with_context(context)?)))
+    fn start(&self, context: &[u8]) -> Boxed<dyn Hashing> {
+        Ok(Box::new(self.hasher_with_context(context)?))
+    }
+
+    fn sign_form(&self, message: &Form<'_>, randomness: Randomness<'_>) -> Result<AnySignature, Error> {
+        Ok(self.sign_message_with(&typed(message)?, randomness)?.as_bytes().into())
     }
 }
 
 impl<C: Composite> Public for VerifyingKey<C> {
+    fn typed(&self) -> &dyn Any {
+        self
+    }
+
     fn duplicate(&self) -> Box<dyn Public> {
         Box::new(self.clone())
+    }
+
+    fn prepared(&self) -> Box<dyn Public> {
+        Box::new(self.prepare())
     }
 
     fn bytes(&self) -> &[u8] {
         self.as_bytes()
     }
 
-    fn start(&self, context: &[u8]) -> Boxed<dyn Verifying + '_> {
-        Ok(Box::new((self, self.hasher_with_context(context)?)))
+    fn start(&self, context: &[u8]) -> Boxed<dyn Hashing> {
+        Ok(Box::new(self.hasher_with_context(context)?))
+    }
+
+    fn verify_form(&self, message: &Form<'_>, signature: &[u8]) -> Result<(), Error> {
+        self.verify_message(&typed(message)?, &Signature::from_bytes(signature)?)
     }
 }
 
-streams!(C: Composite);
+impl<C: Composite> Hashing for MessageHasher<C> {
+    fn update(&mut self, piece: &[u8]) {
+        self.update(piece);
+    }
+
+    fn finish(self: Box<Self>) -> Box<dyn Any + Send + Sync> {
+        Box::new((*self).finish())
+    }
+
+    fn finish_mu(self: Box<Self>) -> Result<[u8; 64], Error> {
+        Err(NOT_ML_DSA)
+    }
+}

@@ -7,8 +7,9 @@ use core::ops::RangeInclusive;
 use digest::const_oid::ObjectIdentifier;
 use signature::rand_core::{TryCryptoRng, TryRng};
 
+use super::message::Form;
 use crate::wipe::wiping_stack;
-use crate::{AnySignature, Error, Randomness};
+use crate::{AnySignature, Error, Item, Randomness};
 
 pub(super) type Rng<'a> = dyn TryCryptoRng<Error = Error> + 'a;
 pub(super) type Boxed<T> = Result<Box<T>, Error>;
@@ -21,43 +22,50 @@ pub(super) struct Row {
     pub public_key_len: RangeInclusive<usize>,
     pub private_key_len: RangeInclusive<usize>,
     pub signature_len: RangeInclusive<usize>,
+    /// For a seed or an expanded key.
+    pub check_len: fn(Item, &[u8]) -> Result<(), Error>,
     pub generate: fn(&mut Rng<'_>) -> Boxed<dyn Private>,
     pub private_from_bytes: fn(&[u8]) -> Boxed<dyn Private>,
     pub public_from_bytes: fn(&[u8]) -> Boxed<dyn Public>,
 }
 
-pub(super) trait Private: Any + Send + Sync {
+pub(super) trait Private: Send + Sync {
+    /// The typed key, without its tables.
+    fn typed(&self) -> &dyn Any;
     fn duplicate(&self) -> Box<dyn Private>;
+    fn prepared(&self) -> Box<dyn Private>;
     fn public(&self) -> Box<dyn Public>;
-    fn seed(&self) -> Option<&[u8]>;
+    fn known_seed(&self) -> Option<&[u8]>;
     fn bytes(&self) -> &[u8];
-    fn start(&self, context: &[u8]) -> Boxed<dyn Signing + '_>;
+    fn start(&self, context: &[u8]) -> Boxed<dyn Hashing>;
+    fn sign_form(&self, message: &Form<'_>, randomness: Randomness<'_>) -> Result<AnySignature, Error>;
 }
 
-pub(super) trait Public: Any + Send + Sync {
+pub(super) trait Public: Send + Sync {
+    /// The typed key, without its tables.
+    fn typed(&self) -> &dyn Any;
     fn duplicate(&self) -> Box<dyn Public>;
+    fn prepared(&self) -> Box<dyn Public>;
     fn bytes(&self) -> &[u8];
-    fn start(&self, context: &[u8]) -> Boxed<dyn Verifying + '_>;
+    fn start(&self, context: &[u8]) -> Boxed<dyn Hashing>;
+    fn verify_form(&self, message: &Form<'_>, signature: &[u8]) -> Result<(), Error>;
 }
 
-pub(super) trait Signing: Send + Sync {
+pub(super) trait Hashing: Send + Sync {
     fn update(&mut self, piece: &[u8]);
-    fn finish(self: Box<Self>, randomness: Randomness<'_>) -> Result<AnySignature, Error>;
-}
-
-pub(super) trait Verifying: Send + Sync {
-    fn update(&mut self, piece: &[u8]);
-    fn finish(self: Box<Self>, signature: &[u8]) -> Result<(), Error>;
+    /// The typed message.
+    fn finish(self: Box<Self>) -> Box<dyn Any + Send + Sync>;
+    fn finish_mu(self: Box<Self>) -> Result<[u8; 64], Error>;
 }
 
 /// Moves a new private key to the heap, and wipes the copies that this leaves on the stack.
-pub(super) fn on_heap<K: Private>(make: impl FnOnce() -> Result<K, Error>) -> Boxed<dyn Private> {
+pub(super) fn on_heap<K: Private + 'static>(make: impl FnOnce() -> Result<K, Error>) -> Boxed<dyn Private> {
     wiping_stack::<[K; 2], _>(|| Ok(Box::new(make()?) as _))
 }
 
 /// [`on_heap`] for a copy of a key.
-pub(super) fn copy_on_heap<K: Private + Clone>(key: &K) -> Box<dyn Private> {
-    wiping_stack::<[K; 2], _>(|| Box::new(key.clone()) as _)
+pub(super) fn copy_on_heap<K: Private + 'static>(copy: impl FnOnce() -> K) -> Box<dyn Private> {
+    wiping_stack::<[K; 2], _>(|| Box::new(copy()) as _)
 }
 
 /// Any generator, with the one error type that [`Rng`] has.
@@ -91,8 +99,11 @@ macro_rules! conversions {
             use $crate::any::erased::{Private, Public};
             use $crate::any::{Algorithm, AnySigningKey, AnyVerifyingKey};
 
-            fn downcast<'a, $set: $bound, K: Any>(key: &'a dyn Any, actual: Algorithm) -> Result<&'a K, Error> {
-                key.downcast_ref().ok_or(Error::WrongAlgorithm { expected: $set::NAME, actual: actual.name() })
+            fn downcast<'a, $set: $bound, K: Any>(key: &'a dyn Any, public: &AnyVerifyingKey) -> Result<&'a K, Error> {
+                // A typed key would forget the restriction.
+                public.check_mode(None)?;
+                let actual = public.algorithm.name();
+                key.downcast_ref().ok_or(Error::WrongAlgorithm { expected: $set::NAME, actual })
             }
 
             impl<$set: $bound> From<&$private> for AnySigningKey {
@@ -103,7 +114,7 @@ macro_rules! conversions {
 
             impl<$set: $bound> From<&$public> for AnyVerifyingKey {
                 fn from(key: &$public) -> Self {
-                    Self { algorithm: Algorithm(const { &$row }), key: Public::duplicate(key) }
+                    Self::new(Algorithm(const { &$row }), Public::duplicate(key))
                 }
             }
 
@@ -111,7 +122,8 @@ macro_rules! conversions {
                 type Error = Error;
 
                 fn try_from(any: &AnySigningKey) -> Result<Self, Error> {
-                    lattisig_core::without_copies(|| downcast::<$set, Self>(&*any.key, any.algorithm()).cloned())
+                    let key = downcast::<$set, Self>(any.key.typed(), any.verifying_key());
+                    lattisig_core::without_copies(|| key.cloned())
                 }
             }
 
@@ -119,36 +131,11 @@ macro_rules! conversions {
                 type Error = Error;
 
                 fn try_from(any: &AnyVerifyingKey) -> Result<Self, Error> {
-                    downcast::<$set, Self>(&*any.key, any.algorithm).cloned()
+                    downcast::<$set, Self>(any.key.typed(), any).cloned()
                 }
             }
         };
     };
 }
 
-/// A key with its hasher is a stream, for the family of types whose names are in scope.
-macro_rules! streams {
-    ($set:ident: $bound:path) => {
-        impl<$set: $bound> Signing for (&SigningKey<$set>, MessageHasher<$set>) {
-            fn update(&mut self, piece: &[u8]) {
-                self.1.update(piece);
-            }
-
-            fn finish(self: Box<Self>, randomness: Randomness<'_>) -> Result<AnySignature, Error> {
-                Ok(AnySignature::from_bytes(self.0.sign_message_with(&self.1.finish(), randomness)?.as_bytes()))
-            }
-        }
-
-        impl<$set: $bound> Verifying for (&VerifyingKey<$set>, MessageHasher<$set>) {
-            fn update(&mut self, piece: &[u8]) {
-                self.1.update(piece);
-            }
-
-            fn finish(self: Box<Self>, signature: &[u8]) -> Result<(), Error> {
-                self.0.verify_message(&self.1.finish(), &Signature::from_bytes(signature)?)
-            }
-        }
-    };
-}
-
-pub(super) use {conversions, streams};
+pub(super) use conversions;

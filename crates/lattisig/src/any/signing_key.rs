@@ -9,8 +9,10 @@ use subtle::ConstantTimeEq;
 use zeroize::ZeroizeOnDrop;
 
 use super::erased::{Private, WithOurError};
-use super::{Algorithm, AnySignature, AnyVerifyingKey, SigningStream};
-use crate::{Error, Randomness};
+use super::stream::Stream;
+use super::{Algorithm, AnyMessage, AnyMessageHasher, AnySignature, AnyVerifyingKey, SigningStream};
+use crate::signing::hedged;
+use crate::{Error, Item, Randomness};
 
 /// A private key whose [`Algorithm`] is known only at run time. It lives on the heap and is wiped on
 /// drop. `From` and `TryFrom` convert references to it from and to the typed keys.
@@ -26,12 +28,12 @@ use crate::{Error, Randomness};
 /// ```
 pub struct AnySigningKey {
     pub(super) key: Box<dyn Private>,
-    public: AnyVerifyingKey,
+    pub(crate) public: AnyVerifyingKey,
 }
 
 impl AnySigningKey {
     pub(super) fn new(algorithm: Algorithm, key: Box<dyn Private>) -> Self {
-        Self { public: AnyVerifyingKey { algorithm, key: key.public() }, key }
+        Self { public: AnyVerifyingKey::new(algorithm, key.public()), key }
     }
 
     /// A new key, from the system's randomness.
@@ -63,6 +65,26 @@ impl AnySigningKey {
         Ok(Self::new(algorithm, (algorithm.0.private_from_bytes)(bytes)?))
     }
 
+    /// [`Self::from_bytes`] for a seed alone.
+    ///
+    /// # Errors
+    ///
+    /// The same, or [`Error::NoSuchFormat`] for a composite.
+    pub fn from_seed(algorithm: Algorithm, seed: &[u8]) -> Result<Self, Error> {
+        (algorithm.0.check_len)(Item::Seed, seed)?;
+        Self::from_bytes(algorithm, seed)
+    }
+
+    /// [`Self::from_bytes`] for an expanded key alone.
+    ///
+    /// # Errors
+    ///
+    /// The same, or [`Error::NoSuchFormat`] for a composite.
+    pub fn from_expanded(algorithm: Algorithm, bytes: &[u8]) -> Result<Self, Error> {
+        (algorithm.0.check_len)(Item::PrivateKey, bytes)?;
+        Self::from_bytes(algorithm, bytes)
+    }
+
     /// The key's algorithm.
     pub fn algorithm(&self) -> Algorithm {
         self.public.algorithm
@@ -70,13 +92,24 @@ impl AnySigningKey {
 
     /// The seed, unless the key is a composite or came from its expanded form. It is secret.
     pub fn seed(&self) -> Option<&[u8]> {
-        self.key.seed()
+        self.key.known_seed()
     }
 
     /// The private key as its specification encodes it: the expanded key, or both halves of a
     /// composite. It is secret.
     pub fn as_bytes(&self) -> &[u8] {
         self.key.bytes()
+    }
+
+    /// [`Self::as_bytes`], unless the key is a composite, which has no expanded form.
+    pub fn as_expanded(&self) -> Option<&[u8]> {
+        (!self.algorithm().is_composite()).then(|| self.as_bytes())
+    }
+
+    /// A faster copy of this key, with its tables on the heap. It pays from the second signature on.
+    #[must_use]
+    pub fn prepare(&self) -> Self {
+        Self { key: self.key.prepared(), public: self.public.clone() }
     }
 
     /// The public key.
@@ -101,7 +134,64 @@ impl AnySigningKey {
     ///
     /// [`Error::ContextTooLong`] past 255 bytes, or [`Error::NoContext`] for Dilithium and SKCN.
     pub fn stream(&self, context: &[u8]) -> Result<SigningStream<'_>, Error> {
-        self.key.start(context).map(SigningStream)
+        Ok(SigningStream(Stream { key: self, hasher: self.hasher_with_context(context)? }))
+    }
+
+    /// [`Self::hasher_with_context`] with the empty context.
+    ///
+    /// # Errors
+    ///
+    /// See [`AnyVerifyingKey::required_prehash`].
+    pub fn hasher(&self) -> Result<AnyMessageHasher, Error> {
+        self.hasher_with_context(&[])
+    }
+
+    /// Starts a message that comes in pieces, for [`Self::sign_message_with`] or its kin.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::stream`].
+    pub fn hasher_with_context(&self, context: &[u8]) -> Result<AnyMessageHasher, Error> {
+        self.public.check_mode(None)?;
+        Ok(AnyMessageHasher(self.algorithm(), self.key.start(context)?))
+    }
+
+    /// Signs any form of message with the given randomness. The other signing methods end here.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::stream`], [`Error::UnusableKey`] for a form that the key does not take, or in theory
+    /// [`Error::TooManyAttempts`].
+    pub fn sign_message_with(
+        &self,
+        message: &AnyMessage<'_>,
+        randomness: Randomness<'_>,
+    ) -> Result<AnySignature, Error> {
+        self.public.check_mode(message.prehash())?;
+        self.key.sign_form(&message.0, randomness)
+    }
+
+    /// Signs any form of message, hedged with 32 bytes from `rng`.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::sign_message_with`], or [`Error::Randomness`].
+    pub fn sign_message_with_rng<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+        message: &AnyMessage<'_>,
+    ) -> Result<AnySignature, Error> {
+        hedged(rng, |randomness| self.sign_message_with(message, randomness))
+    }
+
+    /// Signs any form of message, hedged with the system's randomness.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::sign_message_with_rng`].
+    #[cfg(feature = "getrandom")]
+    pub fn sign_message(&self, message: &AnyMessage<'_>) -> Result<AnySignature, Error> {
+        self.sign_message_with_rng(&mut getrandom::SysRng, message)
     }
 
     /// Signs a message that is bound to a context, which the verifier must give too.
@@ -111,7 +201,7 @@ impl AnySigningKey {
     /// Those of [`Self::stream`], or [`Error::Randomness`].
     #[cfg(feature = "getrandom")]
     pub fn sign_with_context(&self, message: &[u8], context: &[u8]) -> Result<AnySignature, Error> {
-        self.stream(context)?.chain(message).sign()
+        self.sign_message(&AnyMessage(super::message::Form::Whole { message, context }))
     }
 
     /// Signs without randomness: one key and message always give one signature.
@@ -120,7 +210,7 @@ impl AnySigningKey {
     ///
     /// In theory, [`Error::TooManyAttempts`].
     pub fn sign_deterministic(&self, message: &[u8]) -> Result<AnySignature, Error> {
-        self.stream(&[])?.chain(message).sign_with(Randomness::Deterministic)
+        self.sign_message_with(&AnyMessage::new(message), Randomness::Deterministic)
     }
 }
 
@@ -130,7 +220,7 @@ impl RandomizedSigner<AnySignature> for AnySigningKey {
         rng: &mut R,
         message: &[u8],
     ) -> signature::Result<AnySignature> {
-        Ok(self.stream(&[])?.chain(message).sign_with_rng(rng)?)
+        Ok(self.sign_message_with_rng(rng, &AnyMessage::new(message))?)
     }
 }
 
@@ -153,14 +243,14 @@ impl KeypairRef for AnySigningKey {
 
 impl Clone for AnySigningKey {
     fn clone(&self) -> Self {
-        Self::new(self.algorithm(), self.key.duplicate())
+        Self { key: self.key.duplicate(), public: self.public.clone() }
     }
 }
 
 /// Compares the secrets in constant time. Whether the seeds are known does not count.
 impl PartialEq for AnySigningKey {
     fn eq(&self, other: &Self) -> bool {
-        self.algorithm() == other.algorithm() && self.as_bytes().ct_eq(other.as_bytes()).into()
+        self.public == other.public && self.as_bytes().ct_eq(other.as_bytes()).into()
     }
 }
 

@@ -1,23 +1,26 @@
 //! Messages that come in pieces, for the run-time keys.
 
-use alloc::boxed::Box;
 use core::fmt;
 
 use signature::rand_core::TryCryptoRng;
 
-use super::erased::{Signing, Verifying};
 use crate::signing::hedged;
-use crate::{AnySignature, Error, Randomness};
+use crate::{AnyMessageHasher, AnySignature, AnySigningKey, AnyVerifyingKey, Error, Randomness};
 
 /// A message on its way to a signature, in constant memory. See
 /// [`AnySigningKey::stream`](crate::AnySigningKey::stream).
 #[must_use = "nothing is signed until the stream is finished"]
-pub struct SigningStream<'a>(pub(super) Box<dyn Signing + 'a>);
+pub struct SigningStream<'a>(pub(super) Stream<'a, AnySigningKey>);
 
 /// A message on its way to a verdict, in constant memory. See
 /// [`AnyVerifyingKey::stream`](crate::AnyVerifyingKey::stream).
 #[must_use = "nothing is verified until the stream is finished"]
-pub struct VerifyingStream<'a>(pub(super) Box<dyn Verifying + 'a>);
+pub struct VerifyingStream<'a>(pub(super) Stream<'a, AnyVerifyingKey>);
+
+pub(super) struct Stream<'a, K> {
+    pub key: &'a K,
+    pub hasher: AnyMessageHasher,
+}
 
 impl SigningStream<'_> {
     /// Signs the message, hedged with the system's randomness.
@@ -45,7 +48,7 @@ impl SigningStream<'_> {
     ///
     /// In theory, [`Error::TooManyAttempts`].
     pub fn sign_with(self, randomness: Randomness<'_>) -> Result<AnySignature, Error> {
-        self.0.finish(randomness)
+        self.0.key.sign_message_with(&self.0.hasher.finish(), randomness)
     }
 }
 
@@ -57,7 +60,7 @@ impl VerifyingStream<'_> {
     /// [`Error::InvalidSignature`], [`Error::MalformedSignature`], [`Error::Length`],
     /// [`Error::CompositeLength`], or for SKCN [`Error::UnusableMatrixSeed`].
     pub fn verify(self, signature: &AnySignature) -> Result<(), Error> {
-        self.0.finish(signature.as_bytes())
+        self.0.key.verify_message(&self.0.hasher.finish(), signature)
     }
 }
 
@@ -66,12 +69,7 @@ macro_rules! streams {
         impl $stream<'_> {
             /// Appends to the message.
             pub fn update(&mut self, piece: &[u8]) {
-                self.0.update(piece);
-            }
-
-            pub(super) fn chain(mut self, piece: &[u8]) -> Self {
-                self.update(piece);
-                self
+                self.0.hasher.update(piece);
             }
         }
 

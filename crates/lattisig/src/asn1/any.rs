@@ -8,39 +8,46 @@ use pkcs8::{
     SubjectPublicKeyInfoRef,
 };
 
-use super::private::{self, Stored, unencodable};
+use super::identifier::algorithm_of;
+use super::private::{self, unencodable};
 use super::public;
+use super::stored::Stored;
 use super::typed::INVALID;
-use crate::{Algorithm, AnySignature, AnySigningKey, AnyVerifyingKey, Error, PrivateKeyForm};
+use crate::{AnySignature, AnySigningKey, AnyVerifyingKey, Error, Item, KeyProblem, PrivateKeyForm};
 
 impl AnySigningKey {
     pub(crate) fn from_info(info: &PrivateKeyInfoRef<'_>) -> Result<(Self, PrivateKeyForm), Error> {
-        let algorithm = Algorithm::from_identifier(&info.algorithm)?;
-        let stored = if algorithm.is_composite() {
-            Stored::composite(info)?
-        } else {
-            Stored::ml_dsa(info, *algorithm.private_key_len().end())?
+        let (algorithm, prehash) = algorithm_of(&info.algorithm)?;
+        let stored = match algorithm.private_key_len() {
+            lengths if algorithm.is_composite() => Stored::composite(info, lengths)?,
+            lengths if algorithm.is_ml_dsa() => Stored::ml_dsa(info, *lengths.end())?,
+            lengths => Stored::round3(info, *lengths.end())?,
         };
-        let key = Self::from_bytes(algorithm, stored.key)?;
+        let mut key = Self::from_bytes(algorithm, stored.key())?;
         stored.check(key.as_bytes(), key.verifying_key().as_bytes())?;
+        key.public.required_prehash = prehash;
         Ok((key, stored.form))
     }
 
-    pub(crate) fn preferred_form(&self) -> PrivateKeyForm {
+    /// The seed if it is known.
+    pub(crate) fn raw_form(&self) -> PrivateKeyForm {
         if self.algorithm().is_composite() { PrivateKeyForm::Seed } else { PrivateKeyForm::preferred(self.seed()) }
+    }
+
+    /// The same, but for round 3.1 the form that oqs-provider reads.
+    pub(crate) fn pkcs8_form(&self) -> PrivateKeyForm {
+        if self.algorithm().oid().is_some() { self.raw_form() } else { PrivateKeyForm::OqsKeyPair }
     }
 
     pub(crate) fn to_pkcs8_der_as(&self, form: PrivateKeyForm) -> Result<SecretDocument, Error> {
         let algorithm = self.algorithm();
-        let oid = algorithm.required_oid("PKCS#8")?;
+        let oid = self.public.required_oid("PKCS#8")?;
+        let no_such = |format| Err(Error::NoSuchFormat { key: algorithm.name(), format });
         let document = match (algorithm.is_composite(), form) {
-            (false, _) => {
-                private::encode(oid, &form.wrap(self.seed(), self.as_bytes(), self.verifying_key().as_bytes())?)
-            }
             (true, PrivateKeyForm::Seed) => private::encode(oid, self.as_bytes()),
-            (true, _) => {
-                return Err(Error::NoSuchFormat { key: algorithm.name(), format: "a form other than the seed" });
-            }
+            (true, _) => return no_such("a form other than the seed"),
+            _ if form.has_seed() && !algorithm.is_ml_dsa() => return no_such("a seed in PKCS#8"),
+            _ => private::encode(oid, &form.wrap(self.seed(), self.as_bytes(), self.public.as_bytes())?),
         };
         document.map_err(unencodable)
     }
@@ -48,11 +55,18 @@ impl AnySigningKey {
 
 impl AnyVerifyingKey {
     pub(crate) fn from_info(info: &SubjectPublicKeyInfoRef<'_>) -> Result<Self, Error> {
-        Self::from_bytes(Algorithm::from_identifier(&info.algorithm)?, public::key_bytes(&info.subject_public_key)?)
+        let (algorithm, prehash) = algorithm_of(&info.algorithm)?;
+        let bytes = public::key_bytes(&info.subject_public_key)?;
+        if !algorithm.fits(Item::PublicKey, bytes.len()) && super::fields::<2>(bytes).is_some() {
+            return Err(Error::UnusableKey(KeyProblem::StructuredPublicKey));
+        }
+        let mut key = Self::from_bytes(algorithm, bytes)?;
+        key.required_prehash = prehash;
+        Ok(key)
     }
 
     pub(crate) fn to_info(&self) -> Result<Document, Error> {
-        public::encode(self.algorithm().required_oid("SubjectPublicKeyInfo")?, self.as_bytes()).map_err(unencodable)
+        public::encode(self.required_oid("SubjectPublicKeyInfo")?, self.as_bytes()).map_err(unencodable)
     }
 }
 
@@ -81,7 +95,7 @@ impl TryFrom<SubjectPublicKeyInfoRef<'_>> for AnyVerifyingKey {
 
 impl EncodePrivateKey for AnySigningKey {
     fn to_pkcs8_der(&self) -> pkcs8::Result<SecretDocument> {
-        self.to_pkcs8_der_as(self.preferred_form()).map_err(|_| INVALID)
+        self.to_pkcs8_der_as(self.pkcs8_form()).map_err(|_| INVALID)
     }
 }
 
@@ -93,7 +107,8 @@ impl EncodePublicKey for AnyVerifyingKey {
 
 impl DynSignatureAlgorithmIdentifier for AnyVerifyingKey {
     fn signature_algorithm_identifier(&self) -> spki::Result<AlgorithmIdentifierOwned> {
-        Ok(AlgorithmIdentifierOwned { oid: self.algorithm().oid().ok_or(spki::Error::KeyMalformed)?, parameters: None })
+        let oid = self.required_oid("an identifier").map_err(|_| spki::Error::KeyMalformed)?;
+        Ok(AlgorithmIdentifierOwned { oid, parameters: None })
     }
 }
 

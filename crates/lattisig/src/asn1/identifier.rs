@@ -2,7 +2,24 @@
 
 use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier};
 
-use crate::{Algorithm, Error};
+use crate::{Algorithm, AnyVerifyingKey, Error, PreHash};
+
+/// As oqs-provider, BouncyCastle and Botan have them.
+const ROUND_3: &[(&str, ObjectIdentifier)] = &[
+    ("Dilithium2-R3", ObjectIdentifier::new_unwrap("1.3.6.1.4.1.2.267.7.4.4")),
+    ("Dilithium3-R3", ObjectIdentifier::new_unwrap("1.3.6.1.4.1.2.267.7.6.5")),
+    ("Dilithium5-R3", ObjectIdentifier::new_unwrap("1.3.6.1.4.1.2.267.7.8.7")),
+    ("Dilithium2-AES-R3", ObjectIdentifier::new_unwrap("1.3.6.1.4.1.2.267.11.4.4")),
+    ("Dilithium3-AES-R3", ObjectIdentifier::new_unwrap("1.3.6.1.4.1.2.267.11.6.5")),
+    ("Dilithium5-AES-R3", ObjectIdentifier::new_unwrap("1.3.6.1.4.1.2.267.11.8.7")),
+];
+
+/// With SHA-512.
+const HASH_ML_DSA: &[(&str, ObjectIdentifier)] = &[
+    ("ML-DSA-44", ObjectIdentifier::new_unwrap("2.16.840.1.101.3.4.3.32")),
+    ("ML-DSA-65", ObjectIdentifier::new_unwrap("2.16.840.1.101.3.4.3.33")),
+    ("ML-DSA-87", ObjectIdentifier::new_unwrap("2.16.840.1.101.3.4.3.34")),
+];
 
 /// Keys that users are likely to have, by identifier or by the arc above it.
 const FOREIGN: &[(&str, ObjectIdentifier)] = {
@@ -16,6 +33,7 @@ const FOREIGN: &[(&str, ObjectIdentifier)] = {
         ("X448", Oid::new_unwrap("1.3.101.111")),
         ("Ed25519", Oid::new_unwrap("1.3.101.112")),
         ("Ed448", Oid::new_unwrap("1.3.101.113")),
+        ("the 2023 draft of FIPS 204, whose bytes are not ML-DSA's", Oid::new_unwrap("1.3.6.1.4.1.2.267.12")),
         ("ML-KEM-512", Oid::new_unwrap("2.16.840.1.101.3.4.4.1")),
         ("ML-KEM-768", Oid::new_unwrap("2.16.840.1.101.3.4.4.2")),
         ("ML-KEM-1024", Oid::new_unwrap("2.16.840.1.101.3.4.4.3")),
@@ -37,15 +55,23 @@ pub(super) fn check_no_parameters(identifier: &AlgorithmIdentifierRef<'_>) -> Re
     }
 }
 
-impl Algorithm {
-    pub(super) fn from_identifier(identifier: &AlgorithmIdentifierRef<'_>) -> Result<Self, Error> {
-        let algorithm = Self::all().find(|algorithm| algorithm.oid() == Some(identifier.oid));
-        let algorithm = algorithm.ok_or_else(|| refusal(identifier.oid))?;
-        check_no_parameters(identifier).map(|()| algorithm)
-    }
+/// The algorithm, and the hash if the key is for HashML-DSA alone.
+pub(super) fn algorithm_of(identifier: &AlgorithmIdentifierRef<'_>) -> Result<(Algorithm, Option<PreHash>), Error> {
+    let mut kinds = Algorithm::all().flat_map(|algorithm| [(algorithm, None), (algorithm, Some(PreHash::Sha512))]);
+    let kind = kinds.find(|(algorithm, prehash)| oid_of(*algorithm, *prehash) == Some(identifier.oid));
+    let kind = kind.ok_or_else(|| refusal(identifier.oid))?;
+    check_no_parameters(identifier).map(|()| kind)
+}
 
-    pub(super) fn required_oid(self, format: &'static str) -> Result<ObjectIdentifier, Error> {
-        self.oid().ok_or(Error::NoSuchFormat { key: self.name(), format })
+fn oid_of(algorithm: Algorithm, prehash: Option<PreHash>) -> Option<ObjectIdentifier> {
+    let listed = |table: &[(&str, _)]| table.iter().find(|(name, _)| *name == algorithm.name()).map(|(_, oid)| *oid);
+    if prehash.is_some() { listed(HASH_ML_DSA) } else { algorithm.oid().or_else(|| listed(ROUND_3)) }
+}
+
+impl AnyVerifyingKey {
+    pub(super) fn required_oid(&self, format: &'static str) -> Result<ObjectIdentifier, Error> {
+        oid_of(self.algorithm(), self.required_prehash)
+            .ok_or(Error::NoSuchFormat { key: self.algorithm().name(), format })
     }
 }
 
@@ -55,7 +81,6 @@ fn refusal(oid: ObjectIdentifier) -> Error {
     Error::ForeignKey(match (below(NIST_SIGNATURES), below(PKIX_ALGORITHMS)) {
         (_, Some([37..=54])) => return Error::FeatureDisabled("composite"),
         (Some([20..=31 | 35..=46]), _) => Some("SLH-DSA"),
-        (Some([32..=34]), _) => Some("HashML-DSA only"),
         _ => FOREIGN.iter().find(|(_, parent)| below(*parent).is_some()).map(|(name, _)| *name),
     })
 }

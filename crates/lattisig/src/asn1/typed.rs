@@ -12,8 +12,8 @@ use pkcs8::{
 };
 
 use super::identifier::{check_no_parameters, identifier};
-use super::private::{self, Stored};
-use super::public;
+use super::stored::Stored;
+use super::{private, public};
 use crate::oid::ml_dsa_oid;
 use crate::{
     Error, MlDsa, PreparedSigningKey, PreparedVerifyingKey, PrivateKeyForm, Signature, SigningKey, SigningTables,
@@ -112,7 +112,7 @@ impl<P: MlDsa, T> EncodePublicKey for PreparedVerifyingKey<P, T> {
 impl<P: MlDsa> SigningKey<P> {
     fn from_stored(info: &PrivateKeyInfoRef<'_>) -> Result<Self, Error> {
         let stored = Stored::ml_dsa(info, P::PRIVATE_KEY_LEN)?;
-        let key = Self::from_seed_or_expanded(stored.key)?;
+        let key = Self::from_bytes(stored.key())?;
         stored.check(key.as_expanded(), key.verifying_key().as_bytes())?;
         Ok(key)
     }
@@ -124,14 +124,14 @@ impl<P: MlDsa> SigningKey<P> {
 
 #[cfg(feature = "__composite")]
 const _: () = {
-    use crate::composite::{Composite, Signature, SigningKey, VerifyingKey};
+    use crate::composite::{Composite, Signature, SigningKey, VerifyingKey, lengths};
 
     traits!(C: Composite, SigningKey<C>, VerifyingKey<C>, Signature<C>, C::OID);
 
     impl<C: Composite> SigningKey<C> {
         fn from_stored(info: &PrivateKeyInfoRef<'_>) -> Result<Self, Error> {
-            let stored = Stored::composite(info)?;
-            let key = Self::from_bytes(stored.key)?;
+            let stored = Stored::composite(info, lengths::<C>(crate::Item::PrivateKey))?;
+            let key = Self::from_bytes(stored.key())?;
             stored.check(key.as_bytes(), key.verifying_key().as_bytes())?;
             Ok(key)
         }

@@ -1,25 +1,58 @@
 //! COSE_Key (RFC 9052) and its thumbprints (RFC 9679).
 
+use alloc::collections::BTreeMap;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use minicbor::data::Type;
 use minicbor::{Decoder, Encoder, decode};
 use sha2::{Digest, Sha256};
 
-use super::{Key, key_pair};
+use super::set::{Found, Rank};
+use super::{Key, KeyAttributes, key_pair};
 use crate::asn1::unencodable;
 use crate::{AnyVerifyingKey, Error};
 
 const KTY: i64 = 1;
+const KID: i64 = 2;
 const ALG: i64 = 3;
+const KEY_OPS: i64 = 4;
 const PUB: i64 = -1;
 const PRIV: i64 = -2;
 const AKP: i64 = 7;
 
+/// The names in JWK of the operations 1 to 8.
+const OPERATIONS: [&str; 8] =
+    ["sign", "verify", "encrypt", "decrypt", "wrapKey", "unwrapKey", "deriveKey", "deriveBits"];
+
 const MALFORMED: Error = Error::MalformedKeyFile("it starts like a COSE_Key but is not one valid CBOR map");
 
-pub(super) fn read(bytes: &[u8]) -> Result<Key, Error> {
-    let [kty, alg, public, seed] = values(bytes, [KTY, ALG, PUB, PRIV])?;
+/// A label, or a member of `key_ops`.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Label {
+    Number(i128),
+    Text(String),
+}
+
+pub(super) fn read(bytes: &[u8], found: &mut Found) -> Result<(), Error> {
+    let keys = if is_array(bytes) { items(bytes)? } else { [bytes].into() };
+    keys.into_iter().try_for_each(|map| found.add_ranked(Rank::First, key(map)))
+}
+
+fn key(map: &[u8]) -> Result<(Key, KeyAttributes), Error> {
+    if is_array(map) {
+        return Err(MALFORMED);
+    }
+    let mut values = BTreeMap::new();
+    for entry in items(map)?.chunks(2) {
+        let &[name, value] = entry else { return Err(MALFORMED) };
+        if values.insert(label(name)?, value).is_some() {
+            return Err(Error::MalformedKeyFile("a label of the COSE_Key is repeated"));
+        }
+    }
+    let [kty, kid, alg, key_ops, public, seed] =
+        [KTY, KID, ALG, KEY_OPS, PUB, PRIV].map(|label| values.get(&Label::Number(label.into())).copied());
+
     let number = |value: Option<&[u8]>, missing| {
         value.map(|value| Decoder::new(value).i64().ok()).ok_or(Error::MalformedKeyFile(missing))
     };
@@ -37,41 +70,84 @@ pub(super) fn read(bytes: &[u8]) -> Result<Key, Error> {
         let bytes = value.map(|value| Decoder::new(value).bytes()).transpose();
         bytes.map_err(|_| Error::MalformedKeyFile("\"pub\" or \"priv\" is not a byte string"))
     });
-    key_pair::key(algorithm.ok_or(Error::ForeignKey(None))?.0, public?, seed?)
+    let key = key_pair::key(algorithm.ok_or(Error::ForeignKey(None))?.0, public?, seed?)?;
+    // It should be bytes, but some programs write text.
+    let kid =
+        kid.and_then(|kid| Decoder::new(kid).bytes().or_else(|_| Decoder::new(kid).str().map(str::as_bytes)).ok());
+    let key_ops = key_ops.map(operations).transpose()?;
+    Ok((key, KeyAttributes { kid: kid.map(Vec::from), key_use: None, key_ops }))
 }
 
-/// The values of `labels` in a map, still encoded, since their types depend on the key's.
-fn values<const N: usize>(map: &[u8], labels: [i64; N]) -> Result<[Option<&[u8]>; N], Error> {
+fn operations(array: &[u8]) -> Result<Vec<String>, Error> {
+    if !is_array(array) {
+        return Err(Error::MalformedKeyFile("its key_ops is not an array"));
+    }
+    let name = |item| match label(item)? {
+        Label::Number(number @ 1..=8) => Ok(OPERATIONS[number as usize - 1].into()),
+        Label::Number(number) => Ok(number.to_string()),
+        Label::Text(text) => Ok(text),
+    };
+    items(array)?.into_iter().map(name).collect()
+}
+
+fn label(item: &[u8]) -> Result<Label, Error> {
+    let text = |_| Decoder::new(item).str_iter()?.collect::<Result<_, _>>().map(Label::Text);
+    let label = Decoder::new(item).int().map(|number| Label::Number(number.into())).or_else(text);
+    label.map_err(|_| Error::MalformedKeyFile("a label or operation of the COSE_Key is not an integer or text"))
+}
+
+fn is_array(bytes: &[u8]) -> bool {
+    matches!(Decoder::new(bytes).datatype(), Ok(Type::Array | Type::ArrayIndef))
+}
+
+/// The items of an array, or the labels and values of a map, still encoded. `skip` loops, so nesting takes no stack.
+fn items(bytes: &[u8]) -> Result<Vec<&[u8]>, Error> {
     let fault = |error: decode::Error| if error.is_end_of_input() { Error::TruncatedKeyFile } else { MALFORMED };
-    let mut decoder = Decoder::new(map);
-    let mut values = [None; N];
-    let len = decoder.map().map_err(fault)?;
-    for _ in 0..len.unwrap_or(u64::MAX) {
+    let mut decoder = Decoder::new(bytes);
+    let (len, each) = if is_array(bytes) { (decoder.array(), 1) } else { (decoder.map(), 2) };
+    let len = len.map_err(fault)?;
+    let mut items = Vec::new();
+    for _ in 0..len.unwrap_or(u64::MAX).saturating_mul(each) {
+        let start = decoder.position();
         if len.is_none() && decoder.datatype().map_err(fault)? == Type::Break {
-            decoder.set_position(decoder.position() + 1);
+            decoder.set_position(start + 1);
             break;
         }
-        let label = decoder.probe().i64().ok();
         decoder.skip().map_err(fault)?;
-        let value = map.get(decoder.position()..);
-        decoder.skip().map_err(fault)?;
-        if let Some(index) = labels.iter().position(|wanted| Some(*wanted) == label)
-            && core::mem::replace(&mut values[index], value).is_some()
-        {
-            return Err(Error::MalformedKeyFile("a label of the COSE_Key is repeated"));
-        }
+        items.push(bytes.get(start..decoder.position()).ok_or(MALFORMED)?);
     }
-    if decoder.position() == map.len() { Ok(values) } else { Err(MALFORMED) }
+    if decoder.position() == bytes.len() { Ok(items) } else { Err(MALFORMED) }
 }
 
 /// Deterministic CBOR, so that the public form is what the thumbprint hashes.
-pub(super) fn write(key: &AnyVerifyingKey, seed: Option<&[u8]>) -> Result<Vec<u8>, Error> {
-    let alg = key_pair::registered(key.algorithm(), "a COSE_Key")?;
-    // Room for the seed and every header, so the buffer never grows and leaves no copy.
-    let mut encoder = Encoder::new(Vec::with_capacity(key.as_bytes().len() + 64));
+pub(super) fn write(key: &AnyVerifyingKey, seed: Option<&[u8]>, attributes: &KeyAttributes) -> Result<Vec<u8>, Error> {
+    let alg = key_pair::registered(key, "a COSE_Key")?;
+    let for_encryption = ["encrypt".into(), "decrypt".into()];
+    let operations =
+        if attributes.is_for_signatures() { attributes.key_ops.as_deref() } else { Some(&for_encryption[..]) };
+    let optional = [attributes.kid.is_some(), operations.is_some(), seed.is_some()];
+
+    let mut encoder = Encoder::new(Vec::new());
     let mut entries = || {
-        encoder.map(3 + u64::from(seed.is_some()))?.i64(KTY)?.i64(AKP)?.i64(ALG)?.i64(alg)?;
+        encoder.map(3 + optional.into_iter().map(u64::from).sum::<u64>())?.i64(KTY)?.i64(AKP)?;
+        if let Some(kid) = &attributes.kid {
+            encoder.i64(KID)?.bytes(kid)?;
+        }
+        encoder.i64(ALG)?.i64(alg)?;
+        if let Some(operations) = operations {
+            encoder.i64(KEY_OPS)?.array(operations.len() as u64)?;
+            for name in operations {
+                let named = (1..).zip(OPERATIONS).find(|(_, known)| known == name).map(|(number, _)| number);
+                // A name such as "1" must not become the right to sign.
+                match named.or(name.parse().ok().filter(|number| !(1..=8).contains(number))) {
+                    Some(number) => encoder.i64(number)?,
+                    None => encoder.str(name)?,
+                };
+            }
+        }
         encoder.i64(PUB)?.bytes(key.as_bytes())?;
+        // The buffer does not grow once the seed is in it, so it leaves no copy.
+        encoder.writer_mut().reserve(64);
         seed.into_iter().try_for_each(|seed| encoder.i64(PRIV)?.bytes(seed).map(drop))
     };
     entries().map_err(unencodable)?;
@@ -85,6 +161,6 @@ impl AnyVerifyingKey {
     ///
     /// [`Error::NoSuchFormat`] for anything but ML-DSA.
     pub fn cose_thumbprint(&self) -> Result<[u8; 32], Error> {
-        Ok(Sha256::digest(write(self, None)?).into())
+        Ok(Sha256::digest(write(self, None, &KeyAttributes::default())?).into())
     }
 }

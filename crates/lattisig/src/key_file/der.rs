@@ -2,10 +2,10 @@
 
 use alloc::vec::Vec;
 
-use pkcs8::der::{self, AnyRef, Decode, ErrorKind, Tag, Tagged};
+use pkcs8::der::{self, AnyRef, Decode, ErrorKind, Reader, SliceReader, Tag, Tagged};
 
 use super::Key;
-use crate::{AnySigningKey, AnyVerifyingKey, Error};
+use crate::{AnySigningKey, AnyVerifyingKey, Error, KeyProblem};
 
 const NO_KEY: Error = Error::MalformedKeyFile("its DER is not PKCS#8, a SubjectPublicKeyInfo or a certificate");
 
@@ -15,7 +15,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Key, Error> {
     let whole = AnyRef::from_der(bytes).map_err(|error| match error.kind() {
         ErrorKind::Incomplete { .. } => Error::TruncatedKeyFile,
         ErrorKind::TrailingData { .. } => Error::MalformedKeyFile("other bytes follow its DER"),
-        _ => NO_KEY,
+        _ => no_key(error),
     })?;
     let fields: Vec<AnyRef<'_>> = whole.decode_as().map_err(no_key)?;
     match fields.iter().map(Tagged::tag).collect::<Vec<_>>()[..] {
@@ -44,13 +44,43 @@ fn public_key(info: AnyRef<'_>) -> Result<AnyVerifyingKey, Error> {
     AnyVerifyingKey::from_info(&info.decode_as().map_err(no_key)?)
 }
 
-/// RFC 5280, section 4.1: the key follows the version, if any, and five other fields.
 fn certified_key(tbs_certificate: AnyRef<'_>) -> Result<AnyVerifyingKey, Error> {
-    let fields: Vec<AnyRef<'_>> = tbs_certificate.decode_as().map_err(no_key)?;
-    let has_version = fields.first().is_some_and(|field| field.tag().is_context_specific());
-    public_key(*fields.get(5 + usize::from(has_version)).ok_or(NO_KEY)?)
+    match fields_after_version(tbs_certificate)?[..] {
+        [_, _, _, _, _, key, ..] => public_key(key),
+        // RFC 2986, section 4.1.
+        [version, _, _, _] if version.tag() == Tag::Integer => Err(Error::UnusableKey(KeyProblem::CertificateRequest)),
+        _ => Err(NO_KEY),
+    }
 }
 
-fn no_key(_: der::Error) -> Error {
-    NO_KEY
+/// RFC 5280, section 4.1: serial number, algorithm, issuer, validity, subject, key and so on.
+fn fields_after_version(tbs_certificate: AnyRef<'_>) -> Result<Vec<AnyRef<'_>>, Error> {
+    let fields: Vec<AnyRef<'_>> = tbs_certificate.decode_as().map_err(no_key)?;
+    Ok(fields.into_iter().skip_while(|field| field.tag().is_context_specific()).collect())
+}
+
+pub(super) struct Names<'a> {
+    pub issuer: &'a [u8],
+    pub subject: &'a [u8],
+}
+
+pub(super) fn names(certificate: &[u8]) -> Option<Names<'_>> {
+    let [tbs_certificate, _, _] = crate::asn1::fields(certificate)?;
+    let [_, _, issuer, _, subject, ..] = fields_after_version(tbs_certificate).ok()?[..] else { return None };
+    Some(Names { issuer: issuer.value(), subject: subject.value() })
+}
+
+/// The bytes of the first value.
+pub(super) fn first_len(bytes: &[u8]) -> Result<usize, Error> {
+    SliceReader::new(bytes).and_then(|mut reader| reader.tlv_bytes()).map(<[u8]>::len).map_err(no_key)
+}
+
+/// BER has indefinite and padded lengths, and strings in pieces.
+pub(super) fn no_key(error: der::Error) -> Error {
+    match error.kind() {
+        ErrorKind::IndefiniteLength
+        | ErrorKind::Length { tag: Tag::Sequence | Tag::OctetString }
+        | ErrorKind::TagUnknown { byte: 0x23 | 0x24 } => Error::UnusableKey(KeyProblem::Ber),
+        _ => NO_KEY,
+    }
 }

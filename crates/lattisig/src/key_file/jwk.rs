@@ -6,63 +6,97 @@ use alloc::vec::Vec;
 
 use base64ct::{Base64UrlUnpadded, Encoding};
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
-use super::{Key, key_pair};
+use super::set::{Found, OTHER_ALG, OTHER_KTY, Rank};
+use super::{Key, KeyAttributes, key_pair};
+use crate::asn1::unencodable;
 use crate::{AnyVerifyingKey, Error};
 
-/// One key, or a set of them in `keys`.
+/// What tells a set from a key, and our keys from others. No type here contains itself, and `serde_json` passes
+/// over other values in a loop, so nesting takes no stack.
 #[derive(Deserialize)]
-struct Jwk {
+struct Kind<'a> {
     kty: Option<String>,
-    alg: Option<String>,
-    crv: Option<String>,
+    #[serde(borrow)]
+    alg: Option<&'a RawValue>,
+    #[serde(borrow)]
+    crv: Option<&'a RawValue>,
+    #[serde(borrow)]
+    keys: Option<Vec<&'a RawValue>>,
+}
+
+#[derive(Deserialize)]
+struct Members<'a> {
     #[serde(rename = "pub")]
     public: Option<String>,
     #[serde(rename = "priv")]
     seed: Option<Zeroizing<String>>,
-    #[serde(default)]
-    keys: Vec<Jwk>,
+    #[serde(borrow)]
+    kid: Option<&'a RawValue>,
+    #[serde(borrow, rename = "use")]
+    key_use: Option<&'a RawValue>,
+    #[serde(borrow)]
+    key_ops: Option<&'a RawValue>,
 }
 
-pub(super) fn read(text: &str) -> Result<Key, Error> {
-    let file: Jwk = serde_json::from_str(text).map_err(|error| match error.classify() {
+pub(super) fn read(text: &str, found: &mut Found) -> Result<(), Error> {
+    let keys = match from_json(text)? {
+        Kind { kty: None, keys: Some(keys), .. } => keys.into_iter().map(RawValue::get).collect(),
+        Kind { keys: Some(keys), .. } if !keys.is_empty() => return Err(Error::SeveralKeys("JSON Web Keys")),
+        _ => vec![text],
+    };
+    keys.into_iter().try_for_each(|json| found.add_ranked(Rank::First, key(json)))
+}
+
+fn key(json: &str) -> Result<(Key, KeyAttributes), Error> {
+    let kind: Kind<'_> = from_json(json)?;
+    match kind.kty.as_deref().ok_or(Error::MalformedKeyFile("its JSON has no \"kty\" member, so it is not a JWK"))? {
+        "AKP" => {}
+        kty => return Err(foreign(kind.crv.map(text).as_deref().unwrap_or(kty), OTHER_KTY)),
+    }
+    let alg = &kind.alg.map(text).ok_or(Error::MalformedKeyFile("the JWK has no \"alg\" member"))?;
+    let (algorithm, _) =
+        key_pair::ALGORITHMS.into_iter().find(|(known, _)| known.name() == alg).ok_or(foreign(alg, OTHER_ALG))?;
+
+    let Members { public, seed, kid, key_use, key_ops } = from_json(json)?;
+    let public = public.as_deref().map(decode).transpose()?;
+    let seed = seed.as_ref().map(|seed| decode(seed)).transpose()?;
+    let key = key_pair::key(algorithm, public.as_ref().map(|bytes| &bytes[..]), seed.as_ref().map(|bytes| &bytes[..]))?;
+    let attributes = KeyAttributes {
+        kid: kid.map(|kid| text(kid).into_bytes()),
+        key_use: key_use.map(text).filter(|key_use| !key_use.is_empty()),
+        key_ops: key_ops.map(|list| from_json(list.get()).unwrap_or_else(|_| vec![text(list)])),
+    };
+    Ok((key, attributes))
+}
+
+/// A string, or any other value as it is written. Some programs write a number for a name.
+fn text(value: &RawValue) -> String {
+    from_json(value.get()).unwrap_or_else(|_| value.get().into())
+}
+
+fn from_json<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, Error> {
+    serde_json::from_str(json).map_err(|error| match error.classify() {
         serde_json::error::Category::Eof => Error::TruncatedKeyFile,
         serde_json::error::Category::Data => {
             Error::MalformedKeyFile("a member of the JWK is repeated or has the wrong type")
         }
         _ => Error::MalformedKeyFile("a JWK is one valid JSON value, with no comments, fences or trailing commas"),
-    })?;
-    let jwk = match (&file.kty, &file.keys[..]) {
-        (_, []) => &file,
-        (None, [only]) => only,
-        _ => return Err(Error::SeveralKeys("JSON Web Keys")),
-    };
-
-    match jwk.kty.as_deref().ok_or(Error::MalformedKeyFile("its JSON has no \"kty\" member, so it is not a JWK"))? {
-        "AKP" => {}
-        kty => return Err(foreign(jwk.crv.as_deref().unwrap_or(kty), "its \"kty\" is not exactly \"AKP\"")),
-    }
-    let alg = jwk.alg.as_deref().ok_or(Error::MalformedKeyFile("the JWK has no \"alg\" member"))?;
-    let (algorithm, _) = key_pair::ALGORITHMS
-        .into_iter()
-        .find(|(known, _)| known.name() == alg)
-        .ok_or(foreign(alg, "its \"alg\" is not exactly ML-DSA-44, ML-DSA-65 or ML-DSA-87"))?;
-    let public = jwk.public.as_deref().map(decode).transpose()?;
-    let seed = jwk.seed.as_ref().map(|seed| decode(seed)).transpose()?;
-    key_pair::key(algorithm, public.as_ref().map(|bytes| &bytes[..]), seed.as_ref().map(|bytes| &bytes[..]))
+    })
 }
 
 /// Names the algorithm in our own words, never in the file's. Any other name may be a misspelling.
-fn foreign(name: &str, otherwise: &'static str) -> Error {
+fn foreign(name: &str, otherwise: Error) -> Error {
     if name == "oct" {
         return Error::ForeignKey(Some("a symmetric algorithm"));
     }
     let known =
         ["RSA", "P-256", "P-384", "P-521", "secp256k1", "Ed25519", "Ed448", "X25519", "X448", "ML-KEM", "SLH-DSA"];
     let known = known.into_iter().find(|known| name.starts_with(known));
-    known.map_or(Error::MalformedKeyFile(otherwise), |known| Error::ForeignKey(Some(known)))
+    known.map_or(otherwise, |known| Error::ForeignKey(Some(known)))
 }
 
 fn decode(base64: &str) -> Result<Zeroizing<Vec<u8>>, Error> {
@@ -74,18 +108,30 @@ fn decode(base64: &str) -> Result<Zeroizing<Vec<u8>>, Error> {
     Ok(bytes)
 }
 
-/// The members in the order and spacing of RFC 7638, then `end`. No value needs escaping, and a
+/// The key's members in the order and spacing of RFC 7638, then `end`. None needs escaping, and a
 /// serializer would leave copies of the seed behind as its buffer grew.
 fn members(key: &AnyVerifyingKey, seed: Option<&[u8]>, end: &str) -> Result<String, Error> {
-    key_pair::registered(key.algorithm(), "a JWK")?;
+    key_pair::registered(key, "a JWK")?;
     let public = Base64UrlUnpadded::encode_string(key.as_bytes());
     let private = Zeroizing::new(Base64UrlUnpadded::encode_string(seed.unwrap_or_default()));
     let (alg, to_private) = (key.algorithm().name(), seed.map_or("", |_| r#"","priv":""#));
-    Ok([r#"{"alg":""#, alg, r#"","kty":"AKP"#, to_private, &private, r#"","pub":""#, &public, r#""}"#, end].concat())
+    Ok([r#"{"alg":""#, alg, r#"","kty":"AKP"#, to_private, &private, r#"","pub":""#, &public, "\"", end].concat())
 }
 
-pub(super) fn write(key: &AnyVerifyingKey, seed: Option<&[u8]>) -> Result<Vec<u8>, Error> {
-    members(key, seed, "\n").map(String::into_bytes)
+pub(super) fn write(key: &AnyVerifyingKey, seed: Option<&[u8]>, attributes: &KeyAttributes) -> Result<Vec<u8>, Error> {
+    let text = |kid: &[u8]| str::from_utf8(kid).map_or_else(|_| Base64UrlUnpadded::encode_string(kid), String::from);
+    let values = [
+        ("kid", attributes.kid.as_ref().map(|kid| serde_json::to_string(&text(kid)))),
+        ("use", attributes.key_use.as_ref().map(serde_json::to_string)),
+        ("key_ops", attributes.key_ops.as_ref().map(serde_json::to_string)),
+    ];
+    let mut end = String::new();
+    for (name, value) in values {
+        if let Some(value) = value {
+            end.extend([",\"", name, "\":", &value.map_err(unencodable)?]);
+        }
+    }
+    members(key, seed, &(end + "}\n")).map(String::into_bytes)
 }
 
 impl AnyVerifyingKey {
@@ -95,6 +141,6 @@ impl AnyVerifyingKey {
     ///
     /// [`Error::NoSuchFormat`] for anything but ML-DSA.
     pub fn jwk_thumbprint(&self) -> Result<String, Error> {
-        Ok(Base64UrlUnpadded::encode_string(&Sha256::digest(members(self, None, "")?)))
+        Ok(Base64UrlUnpadded::encode_string(&Sha256::digest(members(self, None, "}")?)))
     }
 }

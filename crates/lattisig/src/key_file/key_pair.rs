@@ -7,8 +7,10 @@ use crate::{Algorithm, AnySigningKey, AnyVerifyingKey, Error, Item, PrivateKeyFo
 pub(super) const ALGORITHMS: [(Algorithm, i64); 3] =
     [(Algorithm::ML_DSA_44, -48), (Algorithm::ML_DSA_65, -49), (Algorithm::ML_DSA_87, -50)];
 
-/// The COSE number of an algorithm, if it has such keys.
-pub(super) fn registered(algorithm: Algorithm, format: &'static str) -> Result<i64, Error> {
+/// The COSE number of a key's algorithm, if it has such keys.
+pub(super) fn registered(key: &AnyVerifyingKey, format: &'static str) -> Result<i64, Error> {
+    key.check_mode(None)?;
+    let algorithm = key.algorithm();
     let row = ALGORITHMS.iter().find(|(known, _)| *known == algorithm);
     row.map(|(_, number)| *number).ok_or(Error::NoSuchFormat { key: algorithm.name(), format })
 }

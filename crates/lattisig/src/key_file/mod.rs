@@ -1,5 +1,7 @@
 //! Reading whatever key a file holds, and writing keys in each encoding.
 
+mod attributes;
+mod classify;
 #[cfg(feature = "cose")]
 mod cose;
 mod der;
@@ -12,13 +14,17 @@ mod key_pair;
 mod pem;
 mod raw;
 mod read;
+mod set;
+mod text;
 mod write;
 
 use alloc::vec::Vec;
 use core::fmt;
 
+pub use attributes::KeyAttributes;
 #[cfg(feature = "encryption")]
 pub use encryption::PasswordHash;
+pub use set::KeySet;
 
 use crate::{Algorithm, AnySigningKey, AnyVerifyingKey, Error, PrivateKeyForm};
 
@@ -70,6 +76,8 @@ pub enum Contents {
 pub struct KeyFile {
     encoding: Encoding,
     key: Key,
+    attributes: KeyAttributes,
+    rank: set::Rank,
     /// The algorithm that an encrypted key must turn out to have.
     expected: Option<Algorithm>,
 }
@@ -86,6 +94,37 @@ enum Key {
 impl KeyFile {
     /// The most bytes that a key file may have: 1 MiB.
     pub const MAX_LEN: usize = 1 << 20;
+
+    /// Reads a private key, a public key or a certificate in PEM, DER, JWK or COSE_Key, and checks that
+    /// the parts of the key agree. Of a file with several keys it takes [`KeySet::single`].
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotAKeyFile`] for anything else, raw keys and signatures too. Otherwise one that names
+    /// the fault, such as [`Error::ForeignKey`], [`Error::TruncatedKeyFile`] or [`Error::SeveralKeys`].
+    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        Self::parse_with(None, None, bytes)
+    }
+
+    /// [`Self::parse`] for a key whose algorithm is known, so that it can be raw too: a seed, a private
+    /// key or a public key, told apart by length.
+    ///
+    /// # Errors
+    ///
+    /// The same, [`Error::WrongAlgorithm`], and those of [`AnySigningKey::from_bytes`].
+    pub fn parse_as(algorithm: Algorithm, bytes: &[u8]) -> Result<Self, Error> {
+        Self::parse_with(None, Some(algorithm), bytes)
+    }
+
+    /// Reads a key with what the caller knows of it. If the encoding is named, nothing is guessed, so a raw key
+    /// opens even if it looks like text.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::parse_as`].
+    pub fn parse_with(encoding: Option<Encoding>, algorithm: Option<Algorithm>, bytes: &[u8]) -> Result<Self, Error> {
+        KeySet::parse_with(encoding, algorithm, bytes)?.single().cloned()
+    }
 
     /// How the key was written.
     pub fn encoding(&self) -> Encoding {
@@ -132,13 +171,12 @@ impl KeyFile {
         }
     }
 
-    fn checked(encoding: Encoding, key: Key, expected: Option<Algorithm>) -> Result<Self, Error> {
-        let file = Self { encoding, key, expected };
-        match file.expected.zip(file.algorithm()) {
+    fn checked(self) -> Result<Self, Error> {
+        match self.expected.zip(self.algorithm()) {
             Some((expected, actual)) if expected != actual => {
                 Err(Error::WrongAlgorithm { expected: expected.name(), actual: actual.name() })
             }
-            _ => Ok(file),
+            _ => Ok(self),
         }
     }
 }

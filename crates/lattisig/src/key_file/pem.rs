@@ -1,55 +1,109 @@
 //! PEM as people save it: any line ending and width, with text or other blocks around the key.
+//!
+//! Only dashes and white space steer this code, and base64 has neither, so a key's text is read in constant time.
 
-use alloc::string::String;
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
+use base64ct::{Base64, Encoding};
 use zeroize::Zeroizing;
 
-use super::{Key, der};
-use crate::Error;
+use super::der::Names;
+use super::set::{Found, Rank};
+use super::{KeyAttributes, der};
+use crate::{Error, KeyProblem};
 
 pub(super) const BEGIN: &str = "-----BEGIN ";
+const DASHES: &str = "-----";
 
-/// The ends of labels, most wanted first, and what to call several of them.
-const KINDS: [(&str, &str); 3] =
-    [("PRIVATE KEY", "private keys"), ("PUBLIC KEY", "public keys"), ("CERTIFICATE", "certificates")];
+/// The ends of labels.
+const KINDS: [(&str, Rank); 3] =
+    [("PRIVATE KEY", Rank::First), ("PUBLIC KEY", Rank::PublicKey), ("CERTIFICATE", Rank::Certificate)];
 
-pub(super) fn read(text: &str) -> Result<Key, Error> {
-    // `parse_many` passes over a last block that has no end.
-    let truncated = |blocks| blocks < text.matches(BEGIN).count();
-    let blocks = ::pem::parse_many(&*without_headers(text)).map_err(|error| match error {
-        _ if truncated(text.matches("-----END ").count()) => Error::TruncatedKeyFile,
-        ::pem::PemError::InvalidData(_) | ::pem::PemError::InvalidHeader(_) => Error::MalformedKeyFile(
-            "a PEM block has something other than whole base64, such as quotes or a written `\\n`",
-        ),
-        _ => Error::MalformedKeyFile("the BEGIN and END lines of a PEM block do not match"),
-    })?;
-    let blocks: Vec<(String, _)> =
-        blocks.into_iter().map(|block| (block.tag().into(), Zeroizing::new(block.into_contents()))).collect();
-    if truncated(blocks.len()) {
-        return Err(Error::TruncatedKeyFile);
+pub(super) fn read(text: &str, found: &mut Found) -> Result<(), Error> {
+    let blocks = places(text, BEGIN).filter_map(|start| block(text, start).transpose());
+    let blocks = blocks.collect::<Result<Vec<_>, _>>()?;
+    let keys = Vec::from_iter(blocks.iter().filter_map(|(label, base64)| {
+        KINDS.into_iter().find_map(|(kind, rank)| Some((rank, contents(label.strip_suffix(kind)?, base64))))
+    }));
+    if keys.is_empty() {
+        return Err(match blocks[..] {
+            [] if places(text, BEGIN).next().is_some() => Error::UnusableKey(KeyProblem::QuotedPem),
+            _ if blocks.iter().any(|(label, _)| label.ends_with("CERTIFICATE REQUEST")) => {
+                Error::UnusableKey(KeyProblem::CertificateRequest)
+            }
+            _ => Error::MalformedKeyFile("none of its PEM blocks is a PRIVATE KEY, a PUBLIC KEY or a CERTIFICATE"),
+        });
     }
 
-    for (kind, several) in KINDS {
-        let mut found = blocks.iter().filter_map(|(label, der)| Some((label.strip_suffix(kind)?, der)));
-        match (found.next(), found.next()) {
-            (None, _) => {}
-            (Some(_), Some(_)) => return Err(Error::SeveralKeys(several)),
-            (Some(("RSA ", _)), None) => return Err(Error::ForeignKey(Some("RSA"))),
-            (Some(("DSA ", _)), None) => return Err(Error::ForeignKey(Some("DSA"))),
-            (Some(("EC ", _)), None) => return Err(Error::ForeignKey(Some("ECDSA or ECDH"))),
-            (Some(("OPENSSH ", _)), None) => return Err(Error::ForeignKey(Some("OpenSSH"))),
-            (Some((_, der)), None) => return der::read(der),
-        }
+    let names = Vec::from_iter(keys.iter().map(|(rank, bytes)| {
+        bytes.as_ref().ok().filter(|_| *rank == Rank::Certificate).and_then(|bytes| der::names(bytes))
+    }));
+    let issuers = BTreeSet::from_iter(names.iter().flatten().filter(|it| it.issuer != it.subject).map(|it| it.issuer));
+    let first = names.iter().flatten().find(|it| !issuers.contains(it.subject));
+    for ((rank, bytes), names) in keys.iter().zip(&names) {
+        let bytes = bytes.as_ref().map_err(|error| *error);
+        // A chain may lack a link, or spell a name in two ways. So any that may be an authority is taken for one.
+        let may_be_issuer =
+            |it: &Names<'_>| issuers.contains(it.subject) || !first.is_some_and(|first| are_peers(first, it));
+        let rank = if names.as_ref().is_some_and(may_be_issuer) { Rank::Issuer } else { *rank };
+        found.add_ranked(rank, bytes.and_then(|bytes| Ok((der::read(bytes)?, KeyAttributes::default()))))?;
     }
-    Err(Error::MalformedKeyFile("none of its PEM blocks is a PRIVATE KEY, a PUBLIC KEY or a CERTIFICATE"))
+    Ok(())
 }
 
-/// The `pem` crate takes all before a blank line for headers. Only foreign keys have any.
-fn without_headers(text: &str) -> Zeroizing<String> {
-    let is_header = |line: &str| line.is_empty() || line.starts_with("Proc-Type:") || line.starts_with("DEK-Info:");
+/// One certificate, two of one issuer, or two self-signed ones of different names.
+fn are_peers(a: &Names<'_>, b: &Names<'_>) -> bool {
+    let self_signed = b.issuer == b.subject && b.subject != a.subject;
+    core::ptr::eq(a, b) || if a.issuer == a.subject { self_signed } else { a.issuer == b.issuer }
+}
+
+/// The label and the base64 of the block at `start`, unless that is only a mention of one.
+fn block(text: &str, start: usize) -> Result<Option<(&str, &str)>, Error> {
+    let before = text[..start].trim_end_matches([' ', '\t']);
+    let starts_line = before.is_empty() || before.ends_with(['\r', '\n']) || before.ends_with(DASHES);
+    let rest = &text[start + BEGIN.len()..];
+    let (label, rest) = match cut_at_dashes(rest) {
+        Some((label, rest)) if !label.contains(['\r', '\n']) => (label, rest),
+        None if starts_line && !rest.trim_end().contains(['\r', '\n']) => return Err(Error::TruncatedKeyFile),
+        _ => return Ok(None),
+    };
+    // The base64 of a SEQUENCE starts so.
+    if rest.starts_with('\\') || !starts_line && !rest.trim_start().starts_with('M') {
+        return Ok(None);
+    }
+    let (base64, rest) = cut_at_dashes(rest).ok_or(Error::TruncatedKeyFile)?;
+    match cut_at_dashes(rest).and_then(|(end, _)| end.strip_prefix("END ")) {
+        Some(end) if end == label => Ok(Some((label, base64))),
+        Some(_) => Err(Error::MalformedKeyFile("the BEGIN and END lines of a PEM block do not match")),
+        None => Err(Error::TruncatedKeyFile),
+    }
+}
+
+/// The DER of a block whose label starts with `qualifier`.
+fn contents(qualifier: &str, base64: &str) -> Result<Zeroizing<Vec<u8>>, Error> {
+    let foreign = [("RSA ", "RSA"), ("DSA ", "DSA"), ("EC ", "ECDSA or ECDH"), ("OPENSSH ", "OpenSSH")];
+    if let Some((_, name)) = foreign.into_iter().find(|(start, _)| *start == qualifier) {
+        return Err(Error::ForeignKey(Some(name)));
+    }
     // The buffer never grows, so it leaves no copy.
-    let mut kept = Zeroizing::new(String::with_capacity(text.len()));
-    kept.extend(text.split_inclusive(['\r', '\n']).filter(|line| !is_header(line.trim())));
-    kept
+    let mut bytes = Zeroizing::new(Vec::with_capacity(base64.len()));
+    base64.split_whitespace().for_each(|piece| bytes.extend_from_slice(piece.as_bytes()));
+    let mut der = Zeroizing::new(alloc::vec![0; bytes.len()]);
+    let decoded = Base64::decode(&*bytes, &mut der).map_err(|_| {
+        Error::MalformedKeyFile("a PEM block has something other than whole base64, such as quotes or a written `\\n`")
+    })?;
+    // OpenSSL puts its settings of trust after such a certificate.
+    let len = if qualifier == "TRUSTED " { der::first_len(decoded)? } else { decoded.len() };
+    der.truncate(len);
+    Ok(der)
+}
+
+/// Where `mark`, which starts with a dash, is in `text`. `str::find` would skip ahead by the letters that it sees.
+pub(super) fn places(text: &str, mark: &str) -> impl Iterator<Item = usize> {
+    text.match_indices('-').map(|(place, _)| place).filter(move |place| text[*place..].starts_with(mark))
+}
+
+fn cut_at_dashes(text: &str) -> Option<(&str, &str)> {
+    places(text, DASHES).next().map(|place| (&text[..place], &text[place + DASHES.len()..]))
 }

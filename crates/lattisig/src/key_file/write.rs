@@ -6,33 +6,56 @@ use alloc::vec::Vec;
 use pkcs8::LineEnding;
 use zeroize::Zeroizing;
 
-use super::Encoding;
 #[cfg(feature = "cose")]
 use super::cose::write as write_cose;
 #[cfg(feature = "jwk")]
 use super::jwk::write as write_jwk;
+use super::{Encoding, KeyAttributes};
 use crate::asn1::unencodable;
 use crate::{AnySigningKey, AnyVerifyingKey, Error, PrivateKeyForm};
 
 impl AnySigningKey {
-    /// The file of this key: its seed if that is known, else its expanded form. It is secret.
+    /// The file of this key: its seed if that is known, else its expanded form. In PEM and DER, a key of round
+    /// 3.1 has the form that oqs-provider reads. It is secret.
     ///
     /// # Errors
     ///
-    /// [`Error::NoSuchFormat`], as for Dilithium and SKCN in anything but [`Encoding::Raw`]; for JWK and
+    /// [`Error::NoSuchFormat`], as for round 2 and SKCN in anything but [`Encoding::Raw`]; for JWK and
     /// COSE_Key, [`Error::NoSeed`] or [`Error::FeatureDisabled`].
     pub fn encode(&self, encoding: Encoding) -> Result<Zeroizing<Vec<u8>>, Error> {
-        let seed_only = matches!(encoding, Encoding::Jwk | Encoding::Cose);
-        self.encode_as(encoding, if seed_only { PrivateKeyForm::Seed } else { self.preferred_form() })
+        self.encode_with(encoding, &KeyAttributes::default())
     }
 
-    /// [`Self::encode`] in a chosen form. PEM and DER have all six, a raw key is the seed or the expanded
+    /// [`Self::encode`] with a `kid`, `use` and `key_ops`, which only JWK and COSE_Key hold.
+    ///
+    /// # Errors
+    ///
+    /// The same.
+    pub fn encode_with(&self, encoding: Encoding, attributes: &KeyAttributes) -> Result<Zeroizing<Vec<u8>>, Error> {
+        let form = match encoding {
+            Encoding::Jwk | Encoding::Cose => PrivateKeyForm::Seed,
+            Encoding::Pem | Encoding::Der => self.pkcs8_form(),
+            Encoding::Raw => self.raw_form(),
+        };
+        self.write(encoding, form, attributes)
+    }
+
+    /// [`Self::encode`] in a chosen form. PEM and DER have all six for ML-DSA, a raw key is the seed or the expanded
     /// key, and JWK and COSE_Key have only the seed.
     ///
     /// # Errors
     ///
     /// The same.
     pub fn encode_as(&self, encoding: Encoding, form: PrivateKeyForm) -> Result<Zeroizing<Vec<u8>>, Error> {
+        self.write(encoding, form, &KeyAttributes::default())
+    }
+
+    fn write(
+        &self,
+        encoding: Encoding,
+        form: PrivateKeyForm,
+        attributes: &KeyAttributes,
+    ) -> Result<Zeroizing<Vec<u8>>, Error> {
         use PrivateKeyForm::{Expanded, Seed};
 
         let composite = self.algorithm().is_composite();
@@ -41,8 +64,8 @@ impl AnySigningKey {
             (Encoding::Pem | Encoding::Der, _) => {
                 armour(encoding, "PRIVATE KEY", self.to_pkcs8_der_as(form)?.as_bytes())?
             }
-            (Encoding::Jwk, Seed) => write_jwk(self.verifying_key(), Some(seed?))?,
-            (Encoding::Cose, Seed) => write_cose(self.verifying_key(), Some(seed?))?,
+            (Encoding::Jwk, Seed) => write_jwk(self.verifying_key(), Some(seed?), attributes)?,
+            (Encoding::Cose, Seed) => write_cose(self.verifying_key(), Some(seed?), attributes)?,
             (Encoding::Raw, Seed) => seed?.to_vec(),
             (Encoding::Raw, Expanded) if !composite => self.as_bytes().to_vec(),
             _ => {
@@ -58,13 +81,22 @@ impl AnyVerifyingKey {
     ///
     /// # Errors
     ///
-    /// [`Error::NoSuchFormat`], as for Dilithium and SKCN in anything but [`Encoding::Raw`], or
+    /// [`Error::NoSuchFormat`], as for round 2 and SKCN in anything but [`Encoding::Raw`], or
     /// [`Error::FeatureDisabled`].
     pub fn encode(&self, encoding: Encoding) -> Result<Vec<u8>, Error> {
+        self.encode_with(encoding, &KeyAttributes::default())
+    }
+
+    /// [`Self::encode`] with a `kid`, `use` and `key_ops`, which only JWK and COSE_Key hold.
+    ///
+    /// # Errors
+    ///
+    /// The same.
+    pub fn encode_with(&self, encoding: Encoding, attributes: &KeyAttributes) -> Result<Vec<u8>, Error> {
         match encoding {
             Encoding::Pem | Encoding::Der => armour(encoding, "PUBLIC KEY", self.to_info()?.as_bytes()),
-            Encoding::Jwk => write_jwk(self, None),
-            Encoding::Cose => write_cose(self, None),
+            Encoding::Jwk => write_jwk(self, None, attributes),
+            Encoding::Cose => write_cose(self, None, attributes),
             Encoding::Raw => Ok(self.as_bytes().to_vec()),
         }
     }
@@ -79,11 +111,11 @@ pub(super) fn armour(encoding: Encoding, label: &str, der: &[u8]) -> Result<Vec<
 }
 
 #[cfg(not(feature = "jwk"))]
-fn write_jwk(_: &AnyVerifyingKey, _: Option<&[u8]>) -> Result<Vec<u8>, Error> {
+fn write_jwk(_: &AnyVerifyingKey, _: Option<&[u8]>, _: &KeyAttributes) -> Result<Vec<u8>, Error> {
     Err(Error::FeatureDisabled("jwk"))
 }
 
 #[cfg(not(feature = "cose"))]
-fn write_cose(_: &AnyVerifyingKey, _: Option<&[u8]>) -> Result<Vec<u8>, Error> {
+fn write_cose(_: &AnyVerifyingKey, _: Option<&[u8]>, _: &KeyAttributes) -> Result<Vec<u8>, Error> {
     Err(Error::FeatureDisabled("cose"))
 }

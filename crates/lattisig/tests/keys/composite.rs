@@ -2,9 +2,11 @@
 
 use lattisig::composite::{MlDsa65Ed25519, SigningKey};
 use lattisig::signature::{MultipartSigner, MultipartVerifier, Signer, Verifier};
-use lattisig::{Algorithm, AnySignature, AnySigningKey, AnyVerifyingKey, Encoding, Error, PrivateKeyForm};
+use lattisig::{
+    Algorithm, AnySignature, AnySigningKey, AnyVerifyingKey, Encoding, Error, Item, KeyFile, PrivateKeyForm,
+};
 
-use crate::support::key;
+use crate::support::{Stuck, key, pkcs8, tlv};
 
 pub fn composites() -> impl Iterator<Item = Algorithm> {
     Algorithm::all().filter(|algorithm| algorithm.is_composite())
@@ -164,4 +166,65 @@ fn typed_prepared_and_run_time_keys_agree() {
     assert_eq!(verifier.verify_with_context(b"message", b"", &bound), Err(Error::InvalidSignature));
     assert_eq!(signer.sign_with_context(b"", &[0; 256]), Err(Error::ContextTooLong(256)));
     assert_eq!(verifier.verify_with_context(b"", &[0; 256], &bound), Err(Error::ContextTooLong(256)));
+}
+
+#[test]
+fn an_ec_key_may_have_its_own_point() {
+    for algorithm in composites().filter(|algorithm| algorithm.name().contains("ECDSA")) {
+        let key = key(algorithm);
+        let (seed, traditional) = key.as_bytes().split_at(32);
+        let point = &key.verifying_key().as_bytes()[*ml_dsa(algorithm).public_key_len().end()..];
+        let compressed = [&[2 | point[point.len() - 1] & 1], &point[1..=point.len() / 2]].concat();
+        let load = |point: &[u8]| {
+            let traditional = tlv(0x30, &[&traditional[2..], &tlv(0xa1, &[&tlv(3, &[&[0], point])])]);
+            KeyFile::parse(&pkcs8(&algorithm.oid().unwrap().to_string(), &[seed, &traditional].concat()))
+        };
+        for point in [point, &compressed] {
+            assert_eq!(load(point).unwrap().signing_key(), Ok(&key));
+            for wrong in [flipped(point, 0), flipped(point, point.len() - 1)] {
+                assert_eq!(load(&wrong).unwrap_err(), Error::KeyPartsDisagree(Item::PublicKey));
+            }
+        }
+    }
+}
+
+/// The signer hashes the loose encoding of R too, so the equation holds, and only decoding can refuse it.
+#[test]
+fn ed448_has_one_encoding_of_r() {
+    use digest::ExtendableOutput;
+    use ed448_goldilocks_plus::{EdwardsPoint, Scalar, WideScalarBytes};
+
+    let shake = |pieces: &[&[u8]]| {
+        let mut output = WideScalarBytes::default();
+        shake::Shake256::digest_xof(pieces.concat(), &mut output);
+        output
+    };
+    let key = key("mldsa87-ed448-shake256".parse().unwrap());
+    let (public, signature) = (key.verifying_key(), key.sign_deterministic(b"").unwrap());
+    let label = b"COMPSIG-MLDSA87-Ed448-SHAKE256";
+    let m_prime = [b"CompositeAlgorithmSignatures2025", &label[..], &[0], &shake(&[])[..64]].concat();
+    // RFC 8032, sections 5.2.5 and 5.2.6, with r = 1.
+    let mut secret = shake(&[&key.as_bytes()[32..]]);
+    (secret[0], secret[55]) = (secret[0] & 0xfc, secret[55] | 0x80);
+    secret[56..].fill(0);
+    for (spare_bits, verdict) in [(0, Ok(())), (1, Err(Error::InvalidSignature)), (0x40, Err(Error::InvalidSignature))]
+    {
+        let mut r = EdwardsPoint::GENERATOR.compress().to_bytes();
+        r[56] |= spare_bits;
+        let k = shake(&[b"SigEd448\0\0", &r, &public.as_bytes()[2592..], &m_prime]);
+        let s = Scalar::ONE + Scalar::from_bytes_mod_order_wide(&k) * Scalar::from_bytes_mod_order_wide(&secret);
+        assert_eq!(verify(public, b"", &[&signature.as_bytes()[..4627], &r, &s.to_bytes_rfc_8032()]), verdict);
+    }
+}
+
+#[test]
+fn a_stuck_generator_ends_in_an_error() {
+    for algorithm in composites().filter(|algorithm| !algorithm.name().contains("-Ed")) {
+        let generate = |byte| AnySigningKey::generate_with_rng(algorithm, &mut Stuck(byte));
+        assert_eq!(generate(0xff), Err(Error::Randomness), "{algorithm}");
+        // A scalar of zero, or the same prime twice.
+        if !algorithm.name().contains("RSA") || algorithm.name().contains("2048-PSS") {
+            assert_eq!(generate(0), Err(Error::Randomness), "{algorithm}");
+        }
+    }
 }

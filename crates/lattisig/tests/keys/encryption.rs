@@ -6,7 +6,7 @@ use lattisig::pkcs8::pkcs5::pbes2::{EncryptionScheme, Kdf, Parameters, Pbkdf2Par
 use lattisig::pkcs8::{EncryptedPrivateKeyInfoRef, PrivateKeyInfoRef};
 use lattisig::{Algorithm, Contents, Encoding, Error, KeyFile, PasswordHash};
 
-use crate::support::{key, refusal, vector};
+use crate::support::{assert_says, identifier, key, refusal, tlv, vector};
 
 fn parameters(kdf: impl Into<Kdf>) -> Parameters {
     Parameters { kdf: kdf.into(), encryption: EncryptionScheme::Aes256Cbc { iv: [0; 16] } }
@@ -69,6 +69,41 @@ fn costly_or_odd_parameters_are_refused_before_any_password() {
         assert!(matches!(refusal(file_with(invalid)), Error::MalformedKeyFile(_)));
     }
     assert_eq!(refusal(file_with(pbkdf2(1, Pbkdf2Prf::HmacWithSha1))), Error::UnsupportedEncryption);
+}
+
+#[test]
+fn parameters_that_are_not_read_are_named() {
+    let file = |salt_len, iterations: u8, prf, cipher: &[u8]| {
+        let kdf = [tlv(4, &[&vec![0; salt_len]]), tlv(2, &[&[iterations]]), identifier(prf, b"\x05\x00")];
+        let kdf = identifier("1.2.840.113549.1.5.12", &tlv(0x30, &[&kdf.concat()]));
+        tlv(0x30, &[&identifier("1.2.840.113549.1.5.13", &tlv(0x30, &[&kdf, cipher])), &tlv(4, &[&[0; 64]])])
+    };
+    let (sha256, sha512_256) = ("1.2.840.113549.2.9", "1.2.840.113549.2.13");
+    let aes = |arc, parameters: &[u8]| identifier(&format!("2.16.840.1.101.3.4.1.{arc}"), parameters);
+    let cbc = aes(42, &tlv(4, &[&[0; 16]]));
+    assert!(KeyFile::parse(&file(32, 1, sha256, &cbc)).is_ok());
+    for (file, cause) in [
+        (file(16, 0, sha256, &cbc), "no iterations"),
+        (file(64, 1, sha256, &cbc), "salt has more than 32 bytes"),
+        (file(16, 1, sha512_256, &cbc), "SHA-512/256"),
+        (file(16, 1, sha256, &aes(46, &tlv(0x30, &[&tlv(4, &[&[0; 12]]), b"\x02\x01\x10"]))), "RFC 5084"),
+        (file(16, 1, sha256, &aes(43, &tlv(4, &[&[0; 16]]))), "mode of AES"),
+        (file(16, 1, sha256, &aes(42, &tlv(4, &[b"1234"]))), "not valid"),
+        (file(16, 1, sha256, &identifier("1.2.840.113549.3.7", &tlv(4, &[b"1234"]))), "not AES"),
+        (file(16, 1, sha256, &identifier("1.3.14.3.2.7", &tlv(4, &[b"1234"]))), "not AES"),
+    ] {
+        assert_says(refusal(file), cause);
+    }
+}
+
+#[test]
+fn ber_under_the_right_password_is_named() {
+    let der = key(Algorithm::ML_DSA_44).encode(Encoding::Der).unwrap();
+    let parameters = pbkdf2(1, Pbkdf2Prf::HmacWithSha256);
+    let ciphertext = parameters.encrypt("right", &[b"\x30\x80", &der[2..], &[0, 0]].concat()).unwrap();
+    let encrypted_data = OctetStringRef::new(&ciphertext).unwrap();
+    let file = EncryptedPrivateKeyInfoRef { encryption_algorithm: parameters.into(), encrypted_data };
+    assert_says(KeyFile::parse(&file.to_der().unwrap()).unwrap().decrypt(b"right").unwrap_err(), "in BER");
 }
 
 #[test]

@@ -53,6 +53,10 @@ fn files_as_people_save_them_give_the_same_key() {
         format!("{{prod}} key\n{clean}"),
         clean.replace('\n', " \t\n    "),
         clean.replace('\n', ""),
+        format!("{clean}\x03\x1a"),
+        format!("\x01\x1b[0m\n{clean}\0"),
+        format!("# copy from -----BEGIN to the end\n{clean}"),
+        format!("{clean}It starts with -----BEGIN PRIVATE KEY----- and is secret.\n"),
     ];
     let latin1 = [b"cl\xe9\n", clean.as_bytes()].concat();
     for bytes in
@@ -77,7 +81,6 @@ fn several_keys_are_not_chosen_from() {
     assert_eq!(refusal(pem("Seed") + &pem("Both")), Error::SeveralKeys("private keys"));
     assert_eq!(refusal(pem("Seed") + &pem("Scrypt")), Error::SeveralKeys("private keys"));
     assert_eq!(refusal(pem("Public").repeat(2)), Error::SeveralKeys("public keys"));
-    assert_eq!(refusal(pem("Certificate").repeat(2)), Error::SeveralKeys("certificates"));
 }
 
 #[test]
@@ -111,7 +114,7 @@ fn damaged_containers_are_malformed() {
         (seed.replace("PRIVATE KEY", "\x1b[2J").into_bytes(), "none of its PEM blocks"),
         ([der(PrivateKeyForm::Seed), vec![0]].concat(), "other bytes follow"),
         (with_content(&[1; 33]), "no form or length"),
-        (with_content(&[&[4, 32], &[1; 32][..]].concat()), "no form or length"),
+        (with_content(&[&[4, 33], &[1; 33][..]].concat()), "no form or length"),
         (with_content(&expanded_under_the_seed_tag), "no form or length"),
         (null_parameters, "has parameters"),
         (b"\x30\x07\x02\x01\x03\x30\x00\x30\x00".to_vec(), "PKCS#12"),
@@ -148,6 +151,7 @@ fn other_algorithms_are_refused_by_name() {
         ("1.3.101.113", Some("Ed448")),
         ("2.16.840.1.101.3.4.3.20", Some("SLH-DSA")),
         ("2.16.840.1.101.3.4.3.17.1", None),
+        ("1.3.6.1.4.1.2.267.12.6.5", Some("the 2023 draft of FIPS 204, whose bytes are not ML-DSA's")),
     ];
     for (oid, name) in cases {
         let file = edited(|mut info| {
@@ -224,8 +228,9 @@ fn a_short_raw_key_may_start_like_a_container() {
     let algorithm = "mldsa44-ed25519-sha512".parse().unwrap();
     let raw = [[b'{'; 32], [0x99; 32]].concat();
     assert_eq!(KeyFile::parse_as(algorithm, &raw).unwrap().signing_key().unwrap().as_bytes(), raw);
-    for start in [b"\x30\x3e\x02", b"\xa4\x01\x01", b"\xff\xfe\x99"] {
-        let raw = [start, &raw[3..]].concat();
+    // Without its fourth byte, the last would be Chinese in UTF-16.
+    for start in [&b"\x30\x3e\x02"[..], b"\xa4\x01\x01", b"\xff\xfe\x99\xe9"] {
+        let raw = [start, &raw[start.len()..]].concat();
         assert_eq!(KeyFile::parse_as(algorithm, &raw).unwrap().signing_key().unwrap().as_bytes(), raw);
     }
     assert_eq!(KeyFile::parse_as(algorithm, &pem("Seed").as_bytes()[..64]).unwrap_err(), Error::TruncatedKeyFile);
@@ -260,23 +265,29 @@ fn a_container_as_long_as_a_short_raw_key_is_not_taken_for_one() {
 
 #[cfg(feature = "composite-p256")]
 #[test]
-fn a_raw_key_that_passes_its_checks_meets_no_parser() {
+fn a_raw_key_that_is_also_a_container_opens_by_name() {
     let algorithm = "mldsa44-ecdsa-p256-sha256".parse().unwrap();
     let mut raw = key(algorithm).as_bytes().to_vec();
     // To the parser, this seed makes the whole file a key of SEC 1.
     raw[..7].copy_from_slice(b"\x30\x51\x02\x01\x01\x04\x4c");
     assert_eq!(refusal(&raw), Error::ForeignKey(Some("ECDSA or ECDH")));
-    assert_eq!(KeyFile::parse_as(algorithm, &raw).unwrap().signing_key().unwrap().as_bytes(), raw);
+    let named = KeyFile::parse_with(Some(Encoding::Raw), Some(algorithm), &raw).unwrap();
+    assert_eq!(named.signing_key().unwrap().as_bytes(), raw);
 }
 
 #[test]
 fn text_or_a_cut_container_is_no_raw_key() {
     let load = |bytes: &[u8]| KeyFile::parse_as(Algorithm::ML_DSA_44, bytes).unwrap_err();
-    for text in [&pem("Seed").as_bytes()[..32], b"correct horse battery staple!!\r\n", &[b'f'; 64], &[b'A'; 1312]] {
-        assert!(load(text).to_string().contains("it is text"));
+    for text in
+        [&b"0123456789abcdef0123456789abcdef"[..], b"correct horse battery staple!!\r\n", &[b'f'; 64], &[b'A'; 1312]]
+    {
+        assert!(load(text).to_string().contains("it is text"), "{text:?}");
     }
     let public = key(Algorithm::ML_DSA_44).verifying_key().encode(Encoding::Der).unwrap();
-    for (whole, len) in [(&der(PrivateKeyForm::Seed), 32), (&der(PrivateKeyForm::Both), 1312), (&public, 1312)] {
+    let pem = pem("Seed").into_bytes();
+    for (whole, len) in
+        [(&pem, 32), (&der(PrivateKeyForm::Seed), 32), (&der(PrivateKeyForm::Both), 1312), (&public, 1312)]
+    {
         assert_eq!(load(&whole[..len]), Error::TruncatedKeyFile);
     }
 }

@@ -74,7 +74,6 @@ fn each_fault_of_a_jwk_is_named() {
         (jwk_with("kty", json!(7)), "wrong type"),
         (jwk().to_string().replace('{', r#"{"alg":"ML-DSA-44","#), "repeated"),
         (jwk().to_string().repeat(2), "one valid JSON value"),
-        (r#"{"keys":["#.repeat(10_000), "one valid JSON value"),
     ];
     for (file, cause) in malformed {
         assert!(matches!(refusal(file), Error::MalformedKeyFile(text) if text.contains(cause)), "{cause}");
@@ -88,6 +87,10 @@ fn each_fault_of_a_cose_key_is_named() {
     assert!(matches!(refusal([&file[..], &[0]].concat()), Error::MalformedKeyFile(_)));
     let repeated = refusal([b"\xa5\x01\x07", &cose_entries()[..]].concat());
     assert_eq!(repeated, Error::MalformedKeyFile("a label of the COSE_Key is repeated"));
+    // Labels that we do not read, and one label in two spellings.
+    for labels in [&b"\x02\x41a\x02\x41b"[..], b"\x61x\x00\x61x\x00", b"\x09\x00\x18\x09\x00"] {
+        assert_eq!(refusal([b"\xa6", labels, &cose_entries()].concat()), repeated);
+    }
     assert_eq!(refusal(b"\xa2\x01\x02\x20\x01"), Error::ForeignKey(Some("ECDSA or ECDH")));
     *file.last_mut().unwrap() ^= 1;
     assert_eq!(refusal(file), Error::KeyPartsDisagree(Item::PublicKey));

@@ -15,7 +15,8 @@ fn released_keys_load_and_are_written_the_same() {
         let path = entry.unwrap().path();
         let name = path.file_name().unwrap().to_str().unwrap();
         let [algorithm, kind, _] = name.split('.').collect::<Vec<_>>()[..] else { continue };
-        let bytes = read(&path);
+        let (kind, variant) = kind.split_once('-').unwrap_or((kind, ""));
+        let (bytes, is_ours) = (read(&path), matches!(variant, "" | "Attributes" | "PreHash"));
         let (algorithm, file) = match algorithm.parse().and_then(|known| Ok((known, KeyFile::parse_as(known, &bytes)?)))
         {
             Err(Error::FeatureDisabled(_)) if !cfg!(all(feature = "composite", feature = "jwk", feature = "cose")) => {
@@ -26,11 +27,16 @@ fn released_keys_load_and_are_written_the_same() {
         let file = match file.contents() {
             Contents::PrivateKey(form) => {
                 assert_eq!(format!("{form:?}"), kind);
-                assert_eq!(*file.signing_key().unwrap().encode_as(file.encoding(), form).unwrap(), bytes, "{name}");
+                let key = file.signing_key().unwrap();
+                let written = match variant {
+                    "Attributes" => key.encode_with(file.encoding(), file.attributes()),
+                    _ => key.encode_as(file.encoding(), form),
+                };
+                assert_eq!(*written.unwrap() == bytes, is_ours, "{name}");
                 file
             }
             Contents::PublicKey => {
-                assert_eq!(file.verifying_key().unwrap().encode(file.encoding()).unwrap(), bytes, "{name}");
+                assert_eq!(file.verifying_key().unwrap().encode(file.encoding()).unwrap() == bytes, is_ours, "{name}");
                 file
             }
             #[cfg(feature = "encryption")]

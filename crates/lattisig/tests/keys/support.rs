@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use lattisig::pkcs8::der::{Decode, DecodePem, Encode};
+use lattisig::pkcs8::der::{Decode, DecodePem, Encode, Length, pem};
 use lattisig::pkcs8::spki::DynSignatureAlgorithmIdentifier;
+use lattisig::pkcs8::{LineEnding, ObjectIdentifier};
 use lattisig::rand_core::{TryCryptoRng, TryRng};
 use lattisig::{Algorithm, AnySignature, AnySigningKey, Contents, Error, KeyFile};
 use x509_cert::Certificate;
@@ -40,6 +41,34 @@ pub fn vector(name: &str) -> Vec<u8> {
 #[track_caller]
 pub fn refusal(file: impl AsRef<[u8]>) -> Error {
     KeyFile::parse(file.as_ref()).unwrap_err()
+}
+
+#[track_caller]
+pub fn assert_says(error: Error, words: &str) {
+    assert!(error.to_string().contains(words), "no {words:?} in: {error}");
+}
+
+/// One value in DER.
+pub fn tlv(tag: u8, pieces: &[&[u8]]) -> Vec<u8> {
+    let content = pieces.concat();
+    [vec![tag], Length::try_from(content.len()).unwrap().to_der().unwrap(), content].concat()
+}
+
+/// An AlgorithmIdentifier.
+pub fn identifier(oid: &str, parameters: &[u8]) -> Vec<u8> {
+    tlv(0x30, &[&ObjectIdentifier::new_unwrap(oid).to_der().unwrap(), parameters])
+}
+
+pub fn pkcs8(oid: &str, private_key: &[u8]) -> Vec<u8> {
+    tlv(0x30, &[b"\x02\x01\x00", &identifier(oid, &[]), &tlv(4, &[private_key])])
+}
+
+pub fn spki(oid: &str, public_key: &[u8]) -> Vec<u8> {
+    tlv(0x30, &[&identifier(oid, &[]), &tlv(3, &[&[0], public_key])])
+}
+
+pub fn armoured(label: &str, der: &[u8]) -> String {
+    pem::encode_string(label, LineEnding::LF, der).unwrap()
 }
 
 /// Verifies a certificate in PEM or DER under the key that it carries. Gives the signed bytes and the
@@ -78,3 +107,28 @@ impl TryRng for FailsAfter {
 }
 
 impl TryCryptoRng for FailsAfter {}
+
+/// A generator whose every byte is this one.
+#[cfg(feature = "composite")]
+pub struct Stuck(pub u8);
+
+#[cfg(feature = "composite")]
+impl TryRng for Stuck {
+    type Error = std::convert::Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
+        Ok(u32::from_le_bytes([self.0; 4]))
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
+        Ok(u64::from_le_bytes([self.0; 8]))
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Self::Error> {
+        bytes.fill(self.0);
+        Ok(())
+    }
+}
+
+#[cfg(feature = "composite")]
+impl TryCryptoRng for Stuck {}

@@ -14,6 +14,7 @@ use signature::rand_core::TryCryptoRng;
 use zeroize::Zeroizing;
 
 use super::Traditional;
+use super::rationed::Rationed;
 use crate::Error;
 
 macro_rules! curves {
@@ -37,6 +38,8 @@ macro_rules! curves {
                 type Public = ecdsa::VerifyingKey<$curve>;
 
                 fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R, emit: impl FnOnce(&[u8])) -> Option<()> {
+                    // At worst, on P-521, one draw in 128 is a scalar. Then all of these fail with a chance below 2⁻¹⁸⁰.
+                    let rng = &mut Rationed { rng, bytes_left: 16_384 * $len };
                     let scalar = Zeroizing::new(Self::Private::try_generate_from_rng(rng).ok()?.to_bytes());
                     let key = EcPrivateKey { private_key: &scalar, parameters: CURVE, public_key: None };
                     key.encode_to_slice(&mut *Zeroizing::new([0; PRIVATE_KEY_LEN])).ok().map(emit)

@@ -60,5 +60,19 @@ eddsa! {
 }
 eddsa! {
     "composite-ed448", Ed448, ed448_goldilocks_plus, 57,
-    usable: |key| key.to_edwards().is_torsion_free().into(), verify: signature::Verifier::verify
+    usable: |key| key.to_edwards().is_torsion_free().into(), verify: verify_ed448
+}
+
+/// RFC 8032, section 5.2.3 allows one encoding of R, and the crate reads more.
+#[cfg(feature = "composite-ed448")]
+fn verify_ed448(
+    key: &ed448_goldilocks_plus::VerifyingKey,
+    message: &[u8],
+    signature: &ed448_goldilocks_plus::Signature,
+) -> signature::Result<()> {
+    let r = signature.r();
+    if r.decompress_unchecked().into_option().is_none_or(|point| point.compress() != r) {
+        return Err(signature::Error::new());
+    }
+    signature::Verifier::verify(key, message, signature)
 }

@@ -4,6 +4,8 @@
 mod ecdsa;
 #[cfg(any(feature = "composite-ed25519", feature = "composite-ed448"))]
 mod eddsa;
+#[cfg(any(feature = "__ecdsa", feature = "composite-rsa"))]
+mod rationed;
 #[cfg(feature = "composite-rsa")]
 mod rsa;
 
@@ -31,7 +33,7 @@ pub trait Traditional: 'static {
     type Private: ZeroizeOnDrop + Clone + Send + Sync;
     type Public: Clone + Send + Sync;
 
-    /// Emits a new private key, unless `rng` fails.
+    /// Emits a new private key, unless `rng` fails or keeps giving bytes that make none.
     fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R, emit: impl FnOnce(&[u8])) -> Option<()>;
 
     /// Emits the public key.

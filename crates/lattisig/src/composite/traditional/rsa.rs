@@ -16,6 +16,7 @@ use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
 use super::Traditional;
+use super::rationed::Rationed;
 use crate::Error;
 
 pub struct Rsa<const BITS: usize, P>(PhantomData<P>);
@@ -63,7 +64,8 @@ impl<const BITS: usize, P: Padding> Traditional for Rsa<BITS, P> {
     type Public = PublicKey;
 
     fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R, emit: impl FnOnce(&[u8])) -> Option<()> {
-        let key = PrivateKey::new(rng, BITS).ok()?;
+        // An attempt draws two primes, and one in 2¹⁵ fails. So all ten fail with a chance of 2⁻¹⁵⁰.
+        let key = PrivateKey::new(&mut Rationed { rng, bytes_left: 10 * BITS / 8 }, BITS).ok()?;
         key.to_pkcs1_der().ok().map(|der| emit(der.as_bytes()))
     }
 

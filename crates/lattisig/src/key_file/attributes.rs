@@ -1,0 +1,75 @@
+//! What a JWK or a COSE_Key says of its key.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{Key, KeyFile};
+use crate::{Error, KeyProblem};
+
+/// The members `kid`, `use` and `key_ops` of a JWK (RFC 7517, section 4) or a COSE_Key. Other encodings have none.
+/// They are text from the file, so escape them before printing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KeyAttributes {
+    /// The key's identifier. One that is not UTF-8 goes into a JWK as base64url.
+    pub kid: Option<Vec<u8>>,
+    /// `use`, such as `"sig"`. COSE has none, so there any other use becomes the operations of encryption.
+    pub key_use: Option<String>,
+    /// `key_ops`, by the names of JWK, such as `"verify"`. A COSE number that has no name is in decimal.
+    pub key_ops: Option<Vec<String>>,
+}
+
+impl KeyAttributes {
+    /// These attributes of a private key, for its public key: `sign` becomes `verify`.
+    #[must_use]
+    pub fn for_public_key(&self) -> Self {
+        let mut public = self.clone();
+        if let Some(operations) = public.key_ops.as_mut().filter(|_| self.lists("sign")) {
+            operations.retain(|operation| operation != "sign" && operation != "verify");
+            operations.push("verify".into());
+        }
+        public
+    }
+
+    pub(super) fn is_for_signatures(&self) -> bool {
+        self.key_use.as_ref().is_none_or(|key_use| key_use == "sig")
+    }
+
+    fn lists(&self, wanted: &str) -> bool {
+        self.key_ops.as_ref().is_none_or(|operations| operations.iter().any(|operation| operation == wanted))
+    }
+
+    fn check(&self, is_listed: bool, operation: &'static str) -> Result<(), Error> {
+        if !self.is_for_signatures() {
+            return Err(Error::UnusableKey(KeyProblem::NotForSignatures));
+        }
+        if is_listed { Ok(()) } else { Err(Error::UnusableKey(KeyProblem::NotForOperation(operation))) }
+    }
+}
+
+impl KeyFile {
+    /// The key's `kid`, `use` and `key_ops`.
+    pub fn attributes(&self) -> &KeyAttributes {
+        &self.attributes
+    }
+
+    /// Checks that `use` and `key_ops` allow signing. [`Self::signing_key`] does not.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnusableKey`], which names the member.
+    pub fn check_may_sign(&self) -> Result<(), Error> {
+        self.attributes.check(self.attributes.lists("sign"), "sign")
+    }
+
+    /// Checks that `use` and `key_ops` allow verifying, as they do for a private key that may sign.
+    /// [`Self::verifying_key`] does not.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnusableKey`], which names the member.
+    pub fn check_may_verify(&self) -> Result<(), Error> {
+        let signs = matches!(self.key, Key::Private(..)) && self.attributes.lists("sign");
+        self.attributes.check(signs || self.attributes.lists("verify"), "verify")
+    }
+}

@@ -1,0 +1,166 @@
+//! Files with several keys, and choosing among them.
+
+use alloc::vec::Vec;
+
+use super::{Encoding, Key, KeyAttributes, KeyFile, read};
+use crate::{Algorithm, Error, KeyProblem};
+
+const EMPTY: Error = Error::UnusableKey(KeyProblem::EmptySet);
+const ONLY_ISSUERS: Error = Error::SeveralKeys("certificates that issued one another");
+const MAX_KEYS: usize = 1000;
+
+/// These pass for another algorithm's key in a set, though alone they are more likely a misspelling.
+pub(super) const OTHER_KTY: Error = Error::MalformedKeyFile("its \"kty\" is not exactly \"AKP\"");
+pub(super) const OTHER_ALG: Error =
+    Error::MalformedKeyFile("its \"alg\" is not exactly ML-DSA-44, ML-DSA-65 or ML-DSA-87");
+
+/// Every key of ours in a file: a JWK Set, a COSE_KeySet, a PEM bundle, or a single key. Keys of other
+/// algorithms are passed over.
+///
+/// ```
+/// use lattisig::{Algorithm, AnySigningKey, Encoding, KeySet};
+///
+/// let mut bundle = Vec::new();
+/// for algorithm in [Algorithm::ML_DSA_44, Algorithm::ML_DSA_87] {
+///     bundle.extend(AnySigningKey::generate(algorithm)?.verifying_key().encode(Encoding::Pem)?);
+/// }
+/// assert_eq!(KeySet::parse(&bundle)?.keys()[1].algorithm(), Some(Algorithm::ML_DSA_87));
+/// # Ok::<(), lattisig::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct KeySet {
+    keys: Vec<KeyFile>,
+    /// The rank of the main keys, or why there are none.
+    main: Result<Rank, Error>,
+}
+
+/// How much a key is what its file is about, most first. Only PEM has more than the first rank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Rank {
+    First,
+    PublicKey,
+    Certificate,
+    /// A certificate that issued another in the file, or may have.
+    Issuer,
+}
+
+impl KeySet {
+    /// Reads the keys of a file in PEM, DER, JWK or COSE_Key. There is at least one.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`KeyFile::parse`]. A damaged key of ours fails the whole set, unless it only accompanies
+    /// the [main keys](Self::main_keys).
+    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        Self::parse_with(None, None, bytes)
+    }
+
+    /// [`Self::parse`] with what the caller knows. If the encoding is named, nothing is guessed. If the
+    /// algorithm is named, the key may be raw, and keys of any other are passed over.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`KeyFile::parse_as`].
+    pub fn parse_with(encoding: Option<Encoding>, algorithm: Option<Algorithm>, bytes: &[u8]) -> Result<Self, Error> {
+        read::read(bytes, encoding, algorithm)
+    }
+
+    /// All the keys, in the order of the file.
+    pub fn keys(&self) -> &[KeyFile] {
+        &self.keys
+    }
+
+    /// The keys without those that only accompany them. In PEM these are the private keys, else the public
+    /// keys, else the first certificate that issued no other. Further certificates count if they have its
+    /// issuer, or if it and they are self-signed under different names. Verify under these, so that a chain
+    /// does not let its authority sign.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::ForeignKey`] or [`Error::WrongAlgorithm`] if only issuers have keys of ours, and
+    /// [`Error::SeveralKeys`] if all are issuers.
+    pub fn main_keys(&self) -> Result<Vec<&KeyFile>, Error> {
+        self.main.map(|main| self.keys.iter().filter(|key| key.rank == main).collect())
+    }
+
+    /// The one main key, or the first if they are certificates.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::SeveralKeys`], or those of [`Self::main_keys`].
+    pub fn single(&self) -> Result<&KeyFile, Error> {
+        let keys = self.main_keys()?;
+        let first = *keys.first().ok_or(EMPTY)?;
+        Err(Error::SeveralKeys(match (first.encoding, first.rank) {
+            (_, rank) if keys.len() == 1 || rank == Rank::Certificate => return Ok(first),
+            (Encoding::Jwk, _) => "JSON Web Keys",
+            (Encoding::Cose, _) => "COSE keys",
+            (_, Rank::First) => "private keys",
+            _ => "public keys",
+        }))
+    }
+
+    /// The key with this `kid`.
+    ///
+    /// # Errors
+    ///
+    /// [`KeyProblem::NoSuchKid`] if there is none, or [`Error::SeveralKeys`].
+    pub fn by_kid(&self, kid: &[u8]) -> Result<&KeyFile, Error> {
+        let mut keys = self.keys.iter().filter(|key| key.attributes.kid.as_deref() == Some(kid));
+        let key = keys.next().ok_or(Error::UnusableKey(KeyProblem::NoSuchKid))?;
+        keys.next().map_or(Ok(key), |_| Err(Error::SeveralKeys("keys with this kid")))
+    }
+}
+
+/// What a reader has found so far.
+pub(super) struct Found {
+    encoding: Encoding,
+    expected: Option<Algorithm>,
+    keys: Vec<KeyFile>,
+    /// The first of the best rank among the keys of other algorithms, and among the damaged ones.
+    foreign: Option<(Rank, Error)>,
+    damaged: Option<(Rank, Error)>,
+}
+
+impl Found {
+    pub fn new(encoding: Encoding, expected: Option<Algorithm>) -> Self {
+        Self { encoding, expected, keys: Vec::new(), foreign: None, damaged: None }
+    }
+
+    pub fn add(&mut self, key: Result<Key, Error>) -> Result<(), Error> {
+        self.add_ranked(Rank::First, key.map(|key| (key, KeyAttributes::default())))
+    }
+
+    pub fn add_ranked(&mut self, rank: Rank, key: Result<(Key, KeyAttributes), Error>) -> Result<(), Error> {
+        let Self { encoding, expected, .. } = *self;
+        let (slot, error) =
+            match key.and_then(|(key, attributes)| KeyFile { encoding, key, attributes, rank, expected }.checked()) {
+                Ok(_) if self.keys.len() == MAX_KEYS => return Err(Error::UnusableKey(KeyProblem::TooManyKeys)),
+                Ok(key) => {
+                    self.keys.push(key);
+                    return Ok(());
+                }
+                Err(
+                    error @ (Error::ForeignKey(_)
+                    | Error::WrongAlgorithm { .. }
+                    | Error::FeatureDisabled(_)
+                    | OTHER_KTY
+                    | OTHER_ALG),
+                ) => (&mut self.foreign, error),
+                Err(error) => (&mut self.damaged, error),
+            };
+        *slot = slot.filter(|(best, _)| *best <= rank).or(Some((rank, error)));
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<KeySet, Error> {
+        let main = self.keys.iter().map(|key| key.rank).min().filter(|rank| *rank != Rank::Issuer);
+        let refusal = self.foreign.map(|(_, error)| error);
+        match self.damaged {
+            // Passing over it would put another key in its place.
+            Some((rank, error)) if main.is_none_or(|main| rank <= main) => Err(error),
+            _ if self.keys.is_empty() => Err(refusal.unwrap_or(EMPTY)),
+            _ => Ok(KeySet { keys: self.keys, main: main.ok_or(refusal.unwrap_or(ONLY_ISSUERS)) }),
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Files with several keys, and what JWK and COSE_Key say of a key.
+
+use lattisig::{Algorithm, AnyVerifyingKey, Encoding, Error, KeyAttributes, KeyFile, KeySet};
+use serde_json::{Value, json};
+
+use crate::support::{ML_DSA, armoured, assert_says, identifier, key, refusal, released, spki, tlv};
+
+const ED25519: &str = "1.3.101.112";
+
+fn publics() -> [AnyVerifyingKey; 3] {
+    ML_DSA.map(|set| key(set).verifying_key().clone())
+}
+
+fn with_kid(key: &AnyVerifyingKey, encoding: Encoding) -> Vec<u8> {
+    let mut attributes = KeyAttributes::default();
+    attributes.kid = Some(key.algorithm().name().into());
+    key.encode_with(encoding, &attributes).unwrap()
+}
+
+/// A set of these keys, after one of another algorithm.
+fn set_of(keys: &[AnyVerifyingKey], encoding: Encoding) -> Vec<u8> {
+    let keys = Vec::from_iter(keys.iter().map(|key| with_kid(key, encoding)));
+    match encoding {
+        Encoding::Jwk => {
+            let others = br#"{"keys":[{"kty":"RSA","n":"AQAB"},{"kty":"AKP","alg":"FN-DSA-512"},"#;
+            [others, &keys.join(&b',')[..], b"]}"].concat()
+        }
+        Encoding::Cose => [&[0x81 + keys.len() as u8], &b"\xa2\x01\x02\x20\x01"[..], &keys.concat()].concat(),
+        _ => [armoured("PUBLIC KEY", &spki(ED25519, &[9; 32])).into(), keys.concat()].concat(),
+    }
+}
+
+fn certificate(issuer: &str, subject: &str, key: &[u8]) -> String {
+    let [issuer, subject] = [issuer, subject].map(|name| tlv(0x30, &[&tlv(0x0c, &[name.as_bytes()])]));
+    let algorithm = identifier(ED25519, &[]);
+    let signed = tlv(0x30, &[b"\x02\x01\x01", &algorithm, &issuer, b"\x30\x00", &subject, key]);
+    armoured("CERTIFICATE", &tlv(0x30, &[&signed, &algorithm, b"\x03\x01\x00"]))
+}
+
+#[test]
+fn a_set_gives_every_key_of_ours() {
+    let keys = publics();
+    for encoding in [Encoding::Jwk, Encoding::Cose, Encoding::Pem] {
+        let file = set_of(&keys, encoding);
+        let set = KeySet::parse(&file).unwrap();
+        assert!(set.keys().iter().map(|key| key.verifying_key().unwrap()).eq(&keys));
+        assert!(matches!(refusal(&file), Error::SeveralKeys(_)));
+        assert_eq!(KeyFile::parse_as(Algorithm::ML_DSA_87, &file).unwrap().verifying_key(), Ok(&keys[2]));
+        assert_eq!(KeyFile::parse(&set_of(&keys[..1], encoding)).unwrap().verifying_key(), Ok(&keys[0]));
+        assert_says(set.by_kid(b"other").unwrap_err(), "no key in the file has this kid");
+        if encoding != Encoding::Pem {
+            assert_eq!(set.by_kid(b"ML-DSA-65").unwrap().verifying_key(), Ok(&keys[1]));
+            let twice = KeySet::parse(&set_of(&[keys[1].clone(), keys[1].clone()], encoding)).unwrap();
+            assert!(matches!(twice.by_kid(b"ML-DSA-65"), Err(Error::SeveralKeys(_))));
+        }
+    }
+}
+
+#[test]
+fn an_empty_damaged_or_huge_set_is_refused() {
+    for empty in [&br#"{"keys": []}"#[..], b"\x80", b"\x9f\xff"] {
+        assert_says(refusal(empty), "the key set is empty");
+    }
+    assert_eq!(refusal(r#"{"keys":[{"kty":"RSA"}]}"#), Error::ForeignKey(Some("RSA")));
+    let damaged = String::from_utf8(set_of(&publics(), Encoding::Jwk)).unwrap().replacen("\"pub\"", "\"bup\"", 1);
+    assert_says(KeySet::parse(damaged.as_bytes()).unwrap_err(), "no \"pub\"");
+    let seeds = |count| KeySet::parse(&released("ML-DSA-44.Seed.pem").repeat(count));
+    assert_eq!(seeds(1000).unwrap().keys().len(), 1000);
+    assert_says(seeds(1001).unwrap_err(), "more than 1,000 keys");
+}
+
+#[test]
+fn a_chain_gives_its_first_key_and_never_its_authority() {
+    let keys = publics();
+    let [leaf, middle, root] = keys.each_ref().map(|key| key.encode(Encoding::Der).unwrap());
+    let issuers = certificate("root", "middle", &middle) + &certificate("root", "root", &root);
+    let chain = KeySet::parse((certificate("middle", "leaf", &leaf) + &issuers).as_bytes()).unwrap();
+    assert_eq!((chain.keys().len(), chain.main_keys().unwrap().len()), (3, 1));
+    assert_eq!(chain.single().unwrap().verifying_key(), Ok(&keys[0]));
+
+    let foreign_leaf = certificate("middle", "leaf", &spki(ED25519, &[9; 32])) + &issuers;
+    assert_eq!(refusal(foreign_leaf), Error::ForeignKey(Some("Ed25519")));
+    let crossed = certificate("a", "b", &leaf) + &certificate("b", "a", &root);
+    assert_says(refusal(crossed), "issued one another");
+    let siblings = certificate("root", "a", &leaf) + &certificate("root", "b", &middle);
+    assert_eq!(
+        KeySet::parse((siblings + &certificate("root", "root", &root)).as_bytes()).unwrap().main_keys().unwrap().len(),
+        2
+    );
+    // A link is missing, a name is spelt in two ways, or all names are the same.
+    for [issuer, subject] in [["middle", "leaf"], ["ROOT", "leaf"], ["root", "root"]] {
+        let chain = certificate(issuer, subject, &leaf) + &certificate("root", "root", &root);
+        let chain = KeySet::parse(chain.as_bytes()).unwrap();
+        assert!(chain.main_keys().unwrap().iter().map(|key| key.verifying_key()).eq([Ok(&keys[0])]), "{issuer}");
+    }
+    let unrelated = KeySet::parse((certificate("a", "a", &leaf) + &certificate("b", "b", &root)).as_bytes()).unwrap();
+    assert_eq!(unrelated.main_keys().unwrap().len(), 2);
+    assert_eq!(unrelated.single().unwrap().verifying_key(), Ok(&keys[0]));
+}
+
+#[test]
+fn a_member_of_an_odd_type_keeps_no_key_from_opening() {
+    for (name, value, may_sign) in [
+        ("key_ops", json!("sign"), true),
+        ("key_ops", json!([1, {}]), false),
+        ("use", json!(""), true),
+        ("use", json!(1), false),
+        ("crv", json!(6), true),
+    ] {
+        let mut jwk: Value = serde_json::from_slice(&released("ML-DSA-44.Seed.jwk")).unwrap();
+        jwk[name] = value;
+        let set = json!({ "keys": [{ "kty": "EC", "crv": 1, "alg": -7 }, jwk] });
+        assert_eq!(KeyFile::parse(set.to_string().as_bytes()).unwrap().check_may_sign().is_ok(), may_sign, "{name}");
+    }
+}
+
+#[test]
+fn restrictions_are_kept_and_reported() {
+    for (members, may_sign, may_verify) in [
+        (json!({ "kid": "a \"b\"", "use": "sig" }), true, true),
+        (json!({ "use": "enc" }), false, false),
+        (json!({ "key_ops": ["verify"] }), false, true),
+        (json!({ "key_ops": ["sign"] }), true, true),
+        (json!({ "key_ops": ["1", "deriveKey"] }), false, false),
+        (json!({ "key_ops": [] }), false, false),
+    ] {
+        let mut jwk: Value = serde_json::from_slice(&released("ML-DSA-44.Seed.jwk")).unwrap();
+        jwk.as_object_mut().unwrap().extend(members.as_object().unwrap().clone());
+        let file = KeyFile::parse(jwk.to_string().as_bytes()).unwrap();
+        let (key, attributes) = (file.signing_key().unwrap(), file.attributes());
+        let written = key.encode_with(Encoding::Jwk, attributes).unwrap();
+        assert_eq!(serde_json::from_slice::<Value>(&written).unwrap(), jwk);
+
+        let cose = KeyFile::parse(&key.encode_with(Encoding::Cose, attributes).unwrap()).unwrap();
+        assert_eq!(cose.attributes().kid, attributes.kid);
+        for file in [&file, &cose] {
+            assert_eq!((file.check_may_sign().is_ok(), file.check_may_verify().is_ok()), (may_sign, may_verify));
+        }
+        let public = key.verifying_key().encode_with(Encoding::Jwk, &attributes.for_public_key()).unwrap();
+        assert_eq!(KeyFile::parse(&public).unwrap().check_may_verify().is_ok(), may_verify, "{members}");
+    }
+}
