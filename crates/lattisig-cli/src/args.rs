@@ -1,13 +1,15 @@
 //! The command line.
 
-use std::env;
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
 use lattisig::{Algorithm, Encoding, Error, PasswordHash, PrivateKeyForm};
 
-use crate::report::{escaped, names};
+use crate::input::Source;
+use crate::message::{HASHES, Hash};
+use crate::report::names;
 
 const ENCODINGS: &[(&str, Encoding)] = &[
     ("pem", Encoding::Pem),
@@ -38,14 +40,23 @@ pub enum Command {
     Keygen(Keygen),
     /// Write the public key of a private key or a certificate
     Pubkey(Pubkey),
-    /// Sign a file
+    /// Sign files
     Sign(Sign),
-    /// Check the signature of a file
+    /// Check the signatures of files
     Verify(Verify),
+    /// Hash a file to the 64 bytes that a key held elsewhere signs
+    Mu(Mu),
     /// Say what a file is, without printing any secret
     Inspect(Inspect),
     /// Write a key in another format, or under another password
     Convert(Convert),
+    /// Print the completions for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page, in roff
+    Man,
 }
 
 #[derive(Args)]
@@ -56,62 +67,92 @@ pub struct Keygen {
     /// The format [default: pem, or raw for Dilithium and SKCN]
     #[arg(long, value_name = "FORMAT", value_parser = one_of(ENCODINGS), ignore_case = true)]
     pub to: Option<Encoding>,
+    /// The identifier to write into a JWK or COSE_Key
+    #[arg(long)]
+    pub kid: Option<String>,
     #[command(flatten)]
     pub storage: Storage,
     /// Encrypt the key with the first line of this file
     #[arg(long, value_name = "FILE", conflicts_with = "form")]
-    pub password_file: Option<PathBuf>,
+    password_file: Option<PathBuf>,
+    /// Encrypt the key with the value of this environment variable
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["form", "password_file"])]
+    password_env: Option<OsString>,
     #[command(flatten)]
     pub out: Destination,
 }
 
 #[derive(Args)]
 pub struct Pubkey {
-    /// A private key, a public key or a certificate
-    #[arg(long)]
-    pub key: PathBuf,
+    #[command(flatten)]
+    pub key: OneKey,
     #[command(flatten)]
     pub reading: Reading,
     /// The format [default: pem, or raw for Dilithium and SKCN]
     #[arg(long, value_name = "FORMAT", value_parser = one_of(ENCODINGS), ignore_case = true)]
     pub to: Option<Encoding>,
+    /// The identifier to write into a JWK or COSE_Key [default: the key's own]
+    #[arg(long, value_name = "KID")]
+    pub new_kid: Option<String>,
     #[command(flatten)]
     pub out: Destination,
 }
 
 #[derive(Args)]
 pub struct Sign {
-    /// The private key
-    #[arg(long)]
-    pub key: PathBuf,
+    #[command(flatten)]
+    pub key: OneKey,
     #[command(flatten)]
     pub reading: Reading,
-    /// Bind the signature to this text of up to 255 bytes, which the verifier must give too
-    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
-    pub context: String,
+    #[command(flatten)]
+    pub mode: Mode,
     /// Use no randomness, so that one key, context and file always give one signature
     #[arg(long)]
     pub deterministic: bool,
-    #[command(flatten)]
-    pub out: Destination,
-    /// The file to sign
-    pub file: PathBuf,
+    /// Write signatures as text, in base64
+    #[arg(long)]
+    pub base64: bool,
+    /// The file to write, for a single FILE [default: FILE.sig]
+    #[arg(long)]
+    pub out: Option<PathBuf>,
+    /// Replace signatures that exist
+    #[arg(long)]
+    pub force: bool,
+    /// The files to sign
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
 }
 
 #[derive(Args)]
 pub struct Verify {
-    /// The public key, or a certificate, of which nothing but the key is looked at
-    #[arg(long, value_name = "PUB")]
-    pub key: PathBuf,
+    #[command(flatten)]
+    pub keys: SeveralKeys,
     #[command(flatten)]
     pub reading: Reading,
-    /// The context that the signer gave
-    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
-    pub context: String,
-    /// The signature
+    #[command(flatten)]
+    pub mode: Mode,
+    /// Read signatures as text, in base64
     #[arg(long)]
-    pub sig: PathBuf,
-    /// The file that was signed
+    pub base64: bool,
+    /// The signature, for a single FILE [default: FILE.sig]
+    #[arg(long)]
+    pub sig: Option<PathBuf>,
+    /// The files that were signed
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Mu {
+    #[command(flatten)]
+    pub key: OneKey,
+    #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub context: Context,
+    #[command(flatten)]
+    pub out: Destination,
+    /// The file to be signed
     pub file: PathBuf,
 }
 
@@ -119,27 +160,59 @@ pub struct Verify {
 pub struct Inspect {
     #[command(flatten)]
     pub reading: Reading,
-    /// A key, a certificate or a signature
-    pub file: PathBuf,
+    /// A key, a key set, a certificate or a signature
+    #[arg(required_unless_present = "key_env")]
+    file: Option<PathBuf>,
+    /// The environment variable that holds the key, in place of FILE
+    #[arg(long, value_name = "NAME", conflicts_with = "file")]
+    key_env: Option<OsString>,
 }
 
 #[derive(Args)]
 pub struct Convert {
-    /// A private key, a public key or a certificate
-    #[arg(long)]
-    pub key: PathBuf,
+    #[command(flatten)]
+    pub key: OneKey,
     #[command(flatten)]
     pub reading: Reading,
     /// The format
     #[arg(long, value_name = "FORMAT", value_parser = one_of(ENCODINGS), ignore_case = true)]
     pub to: Encoding,
+    /// The identifier to write into a JWK or COSE_Key [default: the key's own]
+    #[arg(long, value_name = "KID")]
+    pub new_kid: Option<String>,
     #[command(flatten)]
     pub storage: Storage,
     /// Encrypt the key with the first line of this file
     #[arg(long, value_name = "FILE", conflicts_with = "form")]
-    pub new_password_file: Option<PathBuf>,
+    new_password_file: Option<PathBuf>,
+    /// Encrypt the key with the value of this environment variable
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["form", "new_password_file"])]
+    new_password_env: Option<OsString>,
     #[command(flatten)]
     pub out: Destination,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct OneKey {
+    /// The file of the key
+    #[arg(long)]
+    key: Option<PathBuf>,
+    /// The environment variable that holds the key itself
+    #[arg(long, value_name = "NAME")]
+    key_env: Option<OsString>,
+}
+
+#[derive(Args)]
+#[group(required = true)]
+pub struct SeveralKeys {
+    /// A public key, a key set, or a certificate, of which nothing but the key is looked at. Repeat it to accept
+    /// any of several
+    #[arg(long, value_name = "PUB")]
+    key: Vec<PathBuf>,
+    /// An environment variable that holds such a key itself
+    #[arg(long, value_name = "NAME")]
+    key_env: Vec<OsString>,
 }
 
 /// What it can take to read a key.
@@ -148,15 +221,48 @@ pub struct Reading {
     /// The algorithm of a raw key. Any other key is refused unless it has this algorithm
     #[arg(long, value_name = "NAME", value_parser = algorithm)]
     pub alg: Option<Algorithm>,
+    /// The key's format, so that nothing is guessed
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(ENCODINGS), ignore_case = true)]
+    pub from: Option<Encoding>,
+    /// Of a key set, take the key with this identifier
+    #[arg(long)]
+    pub kid: Option<String>,
     /// A file whose first line is the key's password
     #[arg(long, value_name = "FILE")]
-    pub password_file: Option<PathBuf>,
+    password_file: Option<PathBuf>,
+    /// The environment variable that holds the key's password
+    #[arg(long, value_name = "NAME", conflicts_with = "password_file")]
+    password_env: Option<OsString>,
+}
+
+/// How a file becomes what is signed. The signer and the verifier give the same.
+#[derive(Args)]
+pub struct Mode {
+    #[command(flatten)]
+    pub context: Context,
+    /// Use HashML-DSA, with this hash
+    #[arg(long, value_name = "HASH", value_parser = prehash(), ignore_case = true)]
+    pub prehash: Option<Hash>,
+    /// FILE holds the 64 bytes that `lattisig mu` wrote
+    #[arg(long, conflicts_with_all = ["context", "context_hex", "prehash"])]
+    pub mu: bool,
+}
+
+#[derive(Args)]
+pub struct Context {
+    /// Text of up to 255 bytes that the signature is bound to. Signer and verifier must give the same
+    #[arg(long, value_name = "TEXT")]
+    context: Option<String>,
+    /// A context of any bytes, in hex
+    #[arg(long, value_name = "HEX", value_parser = hex_bytes, conflicts_with = "context")]
+    context_hex: Option<Box<[u8]>>,
 }
 
 /// How to write a private key.
 #[derive(Args)]
 pub struct Storage {
-    /// What the private key holds [default: seed, or expanded for Dilithium and SKCN]
+    /// What the private key holds [default: seed, or expanded for Dilithium and SKCN, or oqskeypair for round 3.1 in
+    /// pem and der]
     #[arg(long, value_parser = one_of(FORMS), ignore_case = true, conflicts_with = "encrypt")]
     pub form: Option<PrivateKeyForm>,
     /// Encrypt the key with a password, hashed in this way [default: pbkdf2]
@@ -174,11 +280,45 @@ pub struct Destination {
     pub force: bool,
 }
 
-impl Command {
-    /// clap's messages quote arguments as they are, and a shell's `*` makes arguments of file names. So the
-    /// error returned is the one that the escaped arguments give.
-    pub fn from_environment() -> Result<Self, clap::Error> {
-        Self::try_parse().map_err(|error| Self::try_parse_from(env::args_os().map(escaped)).err().unwrap_or(error))
+impl Keygen {
+    pub fn password(&self) -> Option<Source<'_>> {
+        Source::either(&self.password_file, &self.password_env)
+    }
+}
+
+impl Inspect {
+    pub fn source(&self) -> Source<'_> {
+        Source::either(&self.file, &self.key_env).expect("the parser requires one")
+    }
+}
+
+impl Convert {
+    pub fn new_password(&self) -> Option<Source<'_>> {
+        Source::either(&self.new_password_file, &self.new_password_env)
+    }
+}
+
+impl OneKey {
+    pub fn source(&self) -> Source<'_> {
+        Source::either(&self.key, &self.key_env).expect("the parser requires one")
+    }
+}
+
+impl SeveralKeys {
+    pub fn sources(&self) -> impl Iterator<Item = Source<'_>> {
+        self.key.iter().map(|path| Source::File(path)).chain(self.key_env.iter().map(|name| Source::Variable(name)))
+    }
+}
+
+impl Reading {
+    pub fn password(&self) -> Option<Source<'_>> {
+        Source::either(&self.password_file, &self.password_env)
+    }
+}
+
+impl Context {
+    pub fn bytes(&self) -> &[u8] {
+        self.context.as_deref().map(str::as_bytes).or(self.context_hex.as_deref()).unwrap_or_default()
     }
 }
 
@@ -194,6 +334,17 @@ fn algorithm(name: &str) -> Result<Algorithm, String> {
         Error::UnknownAlgorithm => format!("unknown algorithm; choose from {}", names(Algorithm::all())),
         other => other.to_string(),
     })
+}
+
+fn hex_bytes(text: &str) -> Result<Box<[u8]>, &'static str> {
+    hex::decode(text).map(Into::into).map_err(|_| "write two hex digits for each byte, and nothing else")
+}
+
+/// By our name for it, or by its standard's.
+fn prehash() -> impl TypedValueParser<Value = Hash> {
+    let value = |hash: &Hash| PossibleValue::new(hash.name).alias(hash.id.name());
+    PossibleValuesParser::new(HASHES.iter().map(value))
+        .try_map(move |given| HASHES.into_iter().find(|hash| value(hash).matches(&given, true)).ok_or("no such hash"))
 }
 
 fn one_of<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {

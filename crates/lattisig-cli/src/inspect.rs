@@ -1,42 +1,43 @@
-//! `lattisig inspect`. It prints our own words and a hash of the public key, and nothing else of the file.
-
-use std::io::{self, Write};
+//! `lattisig inspect`. Of the file it prints a hash of the public key, `kid`, `use` and `key_ops`, and nothing else.
 
 use anyhow::{Context, Result, ensure};
-use lattisig::{Algorithm, Contents, Error, Item, KeyFile};
+use lattisig::{Algorithm, Contents, Error, Item, KeyFile, KeySet};
 use sha2::{Digest, Sha256};
 
 use crate::args::{FORMS, Inspect};
 use crate::input::Inputs;
-use crate::report::names;
-use crate::{keys, password};
+use crate::keys;
+use crate::password::Password;
+use crate::report::{self, escaped, names};
 
 type Lines = Vec<(&'static str, String)>;
 
 pub fn run(args: &Inspect) -> Result<()> {
     let mut inputs = Inputs::default();
-    let input = inputs.open(&args.file)?;
-    let password = password::read(args.reading.password_file.as_deref(), &mut inputs)?;
-    let bytes = input.read_past(KeyFile::MAX_LEN)?;
+    let password = Password::read(args.reading.password(), &mut inputs)?;
+    let (name, bytes) = keys::read_bytes(args.source(), &mut inputs)?;
 
-    let lines = match keys::parse(&bytes, args.reading.alg) {
-        Ok(stored) => {
-            let unlocked = password.map(|password| keys::decrypt(&stored, &password)).transpose();
-            unlocked.map(|unlocked| describe(&stored, unlocked.as_ref().unwrap_or(&stored)))
-        }
+    let describe_all = |set: KeySet| {
+        let described = keys::chosen(&set, &args.reading)?.into_iter().map(|stored| {
+            let unlocked = password.as_ref().map(|password| password.decrypt(stored)).transpose()?;
+            Ok(describe(stored, unlocked.as_ref().unwrap_or(stored)))
+        });
+        described.collect()
+    };
+    let blocks: Result<Vec<Lines>> = match KeySet::parse_with(args.reading.from, args.reading.alg, &bytes) {
+        Ok(set) => describe_all(set),
         Err(Error::NotAKeyFile(1..) | Error::Length { .. } | Error::CompositeLength { .. }) if is_raw(&bytes) => {
-            guess(bytes.len())
+            guess(bytes.len()).map(|lines| vec![lines])
         }
         Err(error) => Err(error.into()),
     };
-    let lines = lines.context(input.name.clone())?;
-    let text: String = lines.iter().map(|(label, value)| format!("{label}: {value}\n")).collect();
-    io::stdout().write_all(text.as_bytes()).context("cannot write standard output")
+    let text = |lines: &Lines| lines.iter().map(|(label, value)| format!("{label}: {value}\n")).collect::<String>();
+    report::print(Vec::from_iter(blocks.context(name)?.iter().map(text)).join("\n").as_bytes())
 }
 
 /// A container can have a part of the wrong length too, and then that is the thing to say.
 fn is_raw(bytes: &[u8]) -> bool {
-    matches!(keys::parse(bytes, None), Err(Error::NotAKeyFile(_)))
+    matches!(KeySet::parse(bytes), Err(Error::NotAKeyFile(_)))
 }
 
 fn describe(stored: &KeyFile, unlocked: &KeyFile) -> Lines {
@@ -51,11 +52,16 @@ fn describe(stored: &KeyFile, unlocked: &KeyFile) -> Lines {
     let form = FORMS.iter().find(|(_, form)| unlocked.contents() == Contents::PrivateKey(*form));
     lines.extend(form.map(|(name, _)| ("form", name.to_string())));
     if let Ok(key) = unlocked.verifying_key() {
-        let fingerprint = Sha256::digest(key.as_bytes()).iter().map(|byte| format!("{byte:02x}")).collect();
+        let fingerprint = hex::encode(Sha256::digest(key.as_bytes()));
         lines.extend([("algorithm", key.algorithm().to_string()), ("fingerprint", fingerprint)]);
+        lines.extend(key.required_prehash().map(|hash| ("only for", format!("HashML-DSA with {hash}"))));
     } else {
         lines.push(("algorithm", "unknown without --password-file".into()));
     }
+    let attributes = stored.attributes();
+    lines.extend(attributes.kid.as_ref().map(|kid| ("kid", report::kid(kid))));
+    lines.extend(attributes.key_use.as_ref().map(|key_use| ("use", escaped(key_use))));
+    lines.extend(attributes.key_ops.as_ref().map(|operations| ("key_ops", escaped(operations.join(", ")))));
     lines
 }
 

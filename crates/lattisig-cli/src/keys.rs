@@ -1,43 +1,48 @@
-//! Reading and writing keys.
+//! Reading keys.
 
-use std::path::Path;
-
-use anyhow::{Context, Result, bail, ensure};
-use lattisig::{Algorithm, AnySigningKey, AnyVerifyingKey, Contents, Encoding, Error, KeyFile};
-use lattisig::{PasswordHash, PrivateKeyForm};
+use anyhow::{Context, Result};
+use lattisig::{Contents, Error, KeyFile, KeySet, Zeroizing};
 
 use crate::args::Reading;
-use crate::input::Inputs;
-use crate::output::{Output, Readers};
-use crate::password::{self, Password};
+use crate::input::{self, Inputs, Source};
+use crate::password::Password;
+use crate::secrets::shown;
 
-/// A key that has been parsed, but may still be encrypted.
-pub struct StoredKey {
+/// Keys that have been parsed, but may still be encrypted.
+pub struct StoredKeys<'a> {
     /// Safe to print.
     pub name: String,
-    file: KeyFile,
-    pub password: Option<Password>,
+    set: KeySet,
+    reading: &'a Reading,
 }
 
-impl StoredKey {
-    pub fn read(path: &Path, reading: &Reading, inputs: &mut Inputs) -> Result<Self> {
-        let input = inputs.open(path)?;
-        let password = password::read(reading.password_file.as_deref(), inputs)?;
-        let file = parse(&input.read_past(KeyFile::MAX_LEN)?, reading.alg).context(input.name.clone())?;
-        Ok(Self { name: input.name.clone(), file, password })
+impl<'a> StoredKeys<'a> {
+    pub fn read(source: Source<'_>, reading: &'a Reading, inputs: &mut Inputs) -> Result<Self> {
+        let (name, bytes) = read_bytes(source, inputs)?;
+        Self::parse(name, &bytes, reading)
     }
 
-    pub fn is_encrypted(&self) -> bool {
-        self.file.contents() == Contents::EncryptedPrivateKey
+    pub fn parse(name: String, bytes: &[u8], reading: &'a Reading) -> Result<Self> {
+        let set = KeySet::parse_with(reading.from, reading.alg, bytes).context(name.clone())?;
+        Ok(Self { name, set, reading })
     }
 
-    /// The key in the clear, asking for its password if need be.
-    pub fn unlock(&self) -> Result<KeyFile> {
-        let unlocked = match &self.password {
-            _ if !self.is_encrypted() => Ok(self.file.clone()),
-            Some(password) => decrypt(&self.file, password),
-            None => match password::ask(&format!("Password for {}: ", self.name))? {
-                Some(typed) => self.file.decrypt(typed.as_bytes()).map_err(Into::into),
+    pub fn all(&self) -> Result<Vec<&KeyFile>> {
+        chosen(&self.set, self.reading).context(self.name.clone())
+    }
+
+    pub fn one(&self) -> Result<&KeyFile> {
+        let key = self.reading.kid.as_ref().map_or_else(|| self.set.single(), |kid| self.set.by_kid(kid.as_bytes()));
+        key.context(self.name.clone())
+    }
+
+    /// One of these keys in the clear, asking for its password if need be.
+    pub fn unlock(&self, file: &KeyFile, password: Option<&Password>) -> Result<KeyFile> {
+        let unlocked = match password {
+            _ if !is_encrypted(file) => Ok(file.clone()),
+            Some(password) => password.decrypt(file),
+            None => match Password::ask(&format!("Password for {}: ", self.name))? {
+                Some(typed) => typed.decrypt(file),
                 None => Err(Error::PasswordNeeded.into()),
             },
         };
@@ -45,68 +50,26 @@ impl StoredKey {
     }
 }
 
-pub fn parse(bytes: &[u8], algorithm: Option<Algorithm>) -> Result<KeyFile, Error> {
-    match algorithm {
-        Some(algorithm) => KeyFile::parse_as(algorithm, bytes),
-        None => KeyFile::parse(bytes),
-    }
-}
-
-/// Decrypts with the password from a file.
-pub fn decrypt(file: &KeyFile, password: &Password) -> Result<KeyFile> {
-    match file.decrypt(password.as_bytes()) {
-        Err(error @ Error::WrongPassword) => bail!("{error}; the password is the file's first line, spaces included"),
-        other => Ok(other?),
-    }
-}
-
-/// PEM, for the algorithms that have it.
-pub fn default_encoding(algorithm: Algorithm) -> Encoding {
-    if algorithm.oid().is_some() { Encoding::Pem } else { Encoding::Raw }
-}
-
-fn suited(output: Output, encoding: Encoding) -> Result<Output> {
-    if matches!(encoding, Encoding::Pem | Encoding::Jwk) { Ok(output) } else { output.for_binary() }
-}
-
-pub fn write_public(key: &AnyVerifyingKey, encoding: Encoding, output: Output) -> Result<()> {
-    suited(output, encoding)?.write(&key.encode(encoding)?, Readers::Anyone)
-}
-
-pub fn write_private(
-    key: &AnySigningKey,
-    encoding: Encoding,
-    form: Option<PrivateKeyForm>,
-    output: Output,
-) -> Result<()> {
-    let bytes = match form {
-        Some(form) => match key.encode_as(encoding, form) {
-            Err(Error::NoSuchFormat { key: name, .. }) if key.encode(encoding).is_ok() => {
-                bail!("a {encoding} file of {name} has no such form; leave --form out")
-            }
-            other => other,
-        },
-        // Other programs take the expanded keys of Dilithium and SKCN. And under a mistaken `--alg`, a seed would
-        // work, as another key.
-        None if encoding == Encoding::Raw && key.algorithm().oid().is_none() => {
-            key.encode_as(encoding, PrivateKeyForm::Expanded)
+/// A name that is safe to print, and the bytes.
+pub fn read_bytes(source: Source<'_>, inputs: &mut Inputs) -> Result<(String, Zeroizing<Vec<u8>>)> {
+    match source {
+        Source::File(path) => {
+            let input = inputs.open(path)?;
+            input.read_secret_past(KeyFile::MAX_LEN).map(|bytes| (input.name, bytes))
         }
-        None => key.encode(encoding),
-    };
-    suited(output, encoding)?.write(&bytes?, Readers::Owner)
+        Source::Variable(variable) => {
+            let name = format!("the variable {}", shown(variable));
+            let unset = || format!("{name} is empty or not set; --key-env takes its name, without `$`");
+            input::variable(variable).with_context(unset).map(|bytes| (name, bytes))
+        }
+    }
 }
 
-pub fn write_encrypted(
-    key: &AnySigningKey,
-    encoding: Encoding,
-    hash: PasswordHash,
-    password: Option<Password>,
-    output: Output,
-) -> Result<()> {
-    let algorithm = key.algorithm();
-    ensure!(algorithm.oid().is_some(), "{algorithm} keys are raw and cannot have a password; ML-DSA keys can");
-    ensure!(matches!(encoding, Encoding::Pem | Encoding::Der), "a password needs --to pem or --to der");
-    let output = suited(output, encoding)?;
-    let password = password::choose(password)?;
-    output.write(&key.encode_encrypted(encoding, password.as_bytes(), hash)?, Readers::Owner)
+/// The key that `--kid` names, or else every main key.
+pub fn chosen<'s>(set: &'s KeySet, reading: &Reading) -> Result<Vec<&'s KeyFile>, Error> {
+    reading.kid.as_ref().map_or_else(|| set.main_keys(), |kid| Ok(vec![set.by_kid(kid.as_bytes())?]))
+}
+
+pub fn is_encrypted(file: &KeyFile) -> bool {
+    file.contents() == Contents::EncryptedPrivateKey
 }

@@ -1,29 +1,40 @@
-//! The `lattisig` command.
+//! The `lattisig` command. Each subcommand opens its inputs and plans its outputs before it asks for a password or
+//! reads a message, so that a mistake costs no time.
 
 #![forbid(unsafe_code)]
 
 mod args;
-mod commands;
+mod generated;
 mod input;
 mod inspect;
+mod key_commands;
 mod keys;
+mod message;
 mod output;
 mod password;
 mod report;
+mod secrets;
+mod sign;
+mod signature_file;
+mod verify;
 
 use std::process::ExitCode;
 
 use args::Command;
 
 fn main() -> ExitCode {
-    let outcome = match Command::from_environment() {
-        Ok(Command::Keygen(args)) => commands::keygen(&args),
-        Ok(Command::Pubkey(args)) => commands::pubkey(&args),
-        Ok(Command::Sign(args)) => commands::sign(&args),
-        Ok(Command::Verify(args)) => commands::verify(&args),
-        Ok(Command::Inspect(args)) => inspect::run(&args),
-        Ok(Command::Convert(args)) => commands::convert(&args),
+    let done = |()| report::DONE;
+    let outcome = match secrets::parse_arguments() {
+        Ok(Command::Keygen(args)) => key_commands::keygen(&args).map(done),
+        Ok(Command::Pubkey(args)) => key_commands::pubkey(&args).map(done),
+        Ok(Command::Sign(args)) => sign::run(&args).map(done),
+        Ok(Command::Verify(args)) => verify::run(&args),
+        Ok(Command::Mu(args)) => sign::mu(&args).map(done),
+        Ok(Command::Inspect(args)) => inspect::run(&args).map(done),
+        Ok(Command::Convert(args)) => key_commands::convert(&args).map(done),
+        Ok(Command::Completions { shell }) => generated::completions(shell).map(done),
+        Ok(Command::Man) => generated::manual().map(done),
         Err(usage) => return report::usage(&usage),
     };
-    outcome.map_or_else(|error| report::failure(&error), |()| ExitCode::SUCCESS)
+    outcome.unwrap_or_else(|error| report::failure(&error)).into()
 }

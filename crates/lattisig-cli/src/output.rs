@@ -1,5 +1,6 @@
-//! The one file that a command writes: whole or not at all, and never over an input.
+//! The files that a command writes: each whole or not at all, and never over an input.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{self, Path, PathBuf};
@@ -9,7 +10,7 @@ use same_file::Handle;
 
 use crate::args::Destination;
 use crate::input::Inputs;
-use crate::report::escaped;
+use crate::secrets::shown;
 
 const EXISTS: &str = "it exists; choose another name, or replace it with --force";
 const FOLDER: &str = "it names a folder; name a file";
@@ -32,17 +33,37 @@ enum Target {
     File {
         path: PathBuf,
         force: bool,
+        /// Whether to wait for the disk. For each of many signatures, that would take longer than making it.
+        sync: bool,
     },
 }
 
 impl Output {
+    pub fn plan(destination: &Destination, inputs: Inputs) -> Result<Self> {
+        Ok(Self::plan_all(std::slice::from_ref(&destination.path), destination.force, inputs)?.remove(0))
+    }
+
     /// Makes every check that it can before the work starts, and creates nothing. It takes the inputs so that none
     /// can be opened after it.
-    pub fn plan(destination: &Destination, inputs: Inputs) -> Result<Self> {
-        let is_stdout = destination.path.as_os_str() == "-";
-        let name = if is_stdout { "standard output".into() } else { escaped(&destination.path) };
-        let target = if is_stdout { Target::stdout(&inputs) } else { Target::named(destination, &inputs) };
-        Ok(Self { target: target.with_context(|| unwritable(&name))?, name })
+    pub fn plan_all(paths: &[PathBuf], force: bool, inputs: Inputs) -> Result<Vec<Self>> {
+        let (mut files, mut folders) = (HashSet::new(), HashSet::new());
+        let mut named = |path| {
+            let target = Target::named(path, force, paths.len() == 1, &inputs)?;
+            if let Target::File { path, .. } = &target {
+                ensure!(files.insert(path.clone()), "it would be written twice; give each file once");
+                if folders.insert(folder(path).to_owned()) {
+                    check_folder(folder(path))?;
+                }
+            }
+            Ok(target)
+        };
+        let outputs = paths.iter().map(|path| {
+            let is_stdout = path.as_os_str() == "-";
+            let name = if is_stdout { "standard output".into() } else { shown(path) };
+            let target = if is_stdout { Target::stdout(&inputs) } else { named(path) };
+            Ok(Self { target: target.with_context(|| unwritable(&name))?, name })
+        });
+        outputs.collect()
     }
 
     /// Refuses a terminal, which would obey some of the bytes.
@@ -52,10 +73,10 @@ impl Output {
         Ok(self)
     }
 
-    pub fn write(self, bytes: &[u8], readers: Readers) -> Result<()> {
+    pub fn write(&self, bytes: &[u8], readers: Readers) -> Result<()> {
         let written = match &self.target {
             Target::Stream(stream) => stream.as_file().write_all(bytes),
-            Target::File { path, force } => write_whole(path, *force, bytes, readers),
+            Target::File { path, force, sync } => write_whole(path, *force, *sync, bytes, readers),
         };
         written.with_context(|| unwritable(&self.name))
     }
@@ -71,7 +92,7 @@ impl Target {
         Ok(Self::Stream(stdout))
     }
 
-    fn named(&Destination { ref path, force }: &Destination, inputs: &Inputs) -> Result<Self> {
+    fn named(path: &Path, force: bool, sync: bool, inputs: &Inputs) -> Result<Self> {
         let path = match fs::metadata(path) {
             Ok(found) if found.is_dir() => bail!(FOLDER),
             Ok(found) if found.is_file() => {
@@ -99,11 +120,14 @@ impl Target {
             Err(_) if path.to_string_lossy().ends_with(path::is_separator) => bail!(FOLDER),
             Err(_) => path::absolute(path)?,
         };
-        ensure!(folder(&path).is_dir(), "its folder does not exist; create that first");
-        // This file has no name, so no interruption can leave it behind.
-        tempfile::tempfile_in(folder(&path))?;
-        Ok(Self::File { path, force })
+        Ok(Self::File { path, force, sync })
     }
+}
+
+fn check_folder(folder: &Path) -> Result<()> {
+    ensure!(folder.is_dir(), "its folder does not exist; create that first");
+    // This file has no name, so no interruption can leave it behind.
+    Ok(tempfile::tempfile_in(folder).map(drop)?)
 }
 
 fn unwritable(name: &str) -> String {
@@ -111,39 +135,39 @@ fn unwritable(name: &str) -> String {
 }
 
 fn refuse_input(output: &Handle, inputs: &Inputs) -> Result<()> {
-    inputs.find(output).map_or(Ok(()), |input| bail!("it is also an input ({}); choose another output", input.name))
+    inputs.find(output).map_or(Ok(()), |name| bail!("it is also an input ({name}); choose another output"))
 }
 
 fn folder(file: &Path) -> &Path {
     file.parent().unwrap_or(file)
 }
 
-/// Writes a temporary file beside `path`, and renames it once it is on the disk.
+/// Writes a temporary file beside `path`, and renames it.
 #[cfg_attr(not(unix), expect(unused_mut, unused_variables))]
-fn write_whole(path: &Path, force: bool, bytes: &[u8], readers: Readers) -> io::Result<()> {
+fn write_whole(path: &Path, force: bool, sync: bool, bytes: &[u8], readers: Readers) -> io::Result<()> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
-    {
-        use std::sync::atomic::AtomicBool;
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(readers as u32));
+    // A signal would leave the temporary file behind, so all wait. After an error they stay blocked, so that the
+    // run ends with its message and not by SIGXFSZ.
+    #[cfg(unix)]
+    let unblocked = nix::sys::signal::SigSet::all().thread_swap_mask(nix::sys::signal::SigmaskHow::SIG_BLOCK)?;
 
-        use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
-
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(readers as u32));
-        // These would leave the temporary file behind. They are caught and dropped, since the run ends right after.
-        static CAUGHT: AtomicBool = AtomicBool::new(false);
-        for signal in [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ] {
-            signal_hook::flag::register(signal, &CAUGHT)?;
-        }
-    }
     let mut temporary = builder.tempfile_in(folder(path))?;
     temporary.as_file_mut().write_all(bytes)?;
-    temporary.as_file().sync_all()?;
+    if sync {
+        temporary.as_file().sync_all()?;
+    }
     // Another program may have taken the name since it was checked.
     let renamed = if force { temporary.persist(path) } else { temporary.persist_noclobber(path) };
     renamed.map_err(|failed| match failed.error.kind() {
         ErrorKind::AlreadyExists => io::Error::other(EXISTS),
         _ => failed.error,
     })?;
-    let _not_on_every_system = File::open(folder(path)).and_then(|folder| folder.sync_all());
+    if sync {
+        let _not_on_every_system = File::open(folder(path)).and_then(|folder| folder.sync_all());
+    }
+    #[cfg(unix)]
+    unblocked.thread_set_mask()?;
     Ok(())
 }

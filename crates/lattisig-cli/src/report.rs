@@ -5,8 +5,10 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use lattisig::{Algorithm, Error, Item};
+use anyhow::Context;
+use lattisig::{Algorithm, Error, KeyProblem};
 
+pub const DONE: u8 = 0;
 const NOT_VALID: u8 = 1;
 const FAILED: u8 = 2;
 
@@ -26,6 +28,16 @@ pub fn escaped(text: impl AsRef<OsStr>) -> String {
     text.as_ref().to_string_lossy().escape_debug().to_string().replace("\\'", "'").replace("\\\"", "\"")
 }
 
+pub fn print(text: &[u8]) -> anyhow::Result<()> {
+    let mut stdout = io::stdout();
+    stdout.write_all(text).and_then(|()| stdout.flush()).context("cannot write standard output")
+}
+
+/// A key's identifier, as text if it is that.
+pub fn kid(kid: &[u8]) -> String {
+    str::from_utf8(kid).map_or_else(|_| format!("{} (in hex)", hex::encode(kid)), escaped)
+}
+
 pub fn names(algorithms: impl Iterator<Item = Algorithm>) -> String {
     algorithms.map(Algorithm::name).collect::<Vec<_>>().join(", ")
 }
@@ -39,36 +51,33 @@ pub fn usage(message: &clap::Error) -> ExitCode {
     if message.print().is_err() || message.use_stderr() { FAILED.into() } else { ExitCode::SUCCESS }
 }
 
-pub fn failure(error: &anyhow::Error) -> ExitCode {
-    note(format_args!("{error:#}"));
-    if let Some(hint) = error.downcast_ref().and_then(hint) {
-        note(format_args!("hint: {hint}"));
+/// Prints the error on one line, and gives its exit code.
+pub fn failure(error: &anyhow::Error) -> u8 {
+    match error.downcast_ref().and_then(hint) {
+        Some(hint) => note(format_args!("{error:#}; hint: {hint}")),
+        None => note(format_args!("{error:#}")),
     }
-    if error.is::<NotValid>() { NOT_VALID.into() } else { FAILED.into() }
+    if error.is::<NotValid>() { NOT_VALID } else { FAILED }
 }
 
 /// The library's messages name the way out, but cannot know our options.
 fn hint(error: &Error) -> Option<String> {
     let hint = match *error {
-        Error::Length { item: Item::Signature, actual, .. }
-        | Error::CompositeLength { item: Item::Signature, actual, .. }
-            if Algorithm::fitting(Item::Signature, actual).next().is_none() =>
-        {
-            "a signature file is the raw bytes, with no base64, hex or line ending"
-        }
         // The message names only the plain sets that fit.
         Error::Length { item, actual, .. } | Error::CompositeLength { item, actual, .. } => {
             let composites = names(Algorithm::fitting(item, actual).filter(|algorithm| algorithm.is_composite()));
             return (!composites.is_empty()).then(|| format!("that length fits {composites}"));
         }
         Error::NotAKeyFile(1..) => "--alg NAME reads a raw key, and `lattisig inspect` says what a file may be",
+        Error::UnusableKey(KeyProblem::Text) => "--from raw takes any bytes for a key",
+        Error::SeveralKeys(_) => "--kid KID or --alg NAME chooses among the keys of a set",
         Error::WrongAlgorithm { .. } => "give another key, or leave --alg out",
         Error::CorruptPrivateKey(_) | Error::InvalidTraditionalKey(_) => {
             "restore the key from a backup; if it is raw, first check --alg, since some algorithms share lengths"
         }
-        Error::PasswordNeeded => "with no terminal to ask on, use --password-file FILE",
+        Error::PasswordNeeded => "with no terminal to ask on, use --password-file FILE or --password-env NAME",
         Error::NoSeed => "use --form expanded, with --to pem, der or raw",
-        Error::NoSuchFormat { .. } => "every key has --to raw, and every key but Dilithium and SKCN has pem and der",
+        Error::NoSuchFormat { .. } => "every key has --to raw, and every key but round 2 and SKCN has pem and der",
         _ => return None,
     };
     Some(hint.into())

@@ -63,6 +63,12 @@ impl Folder {
         command
     }
 
+    /// The exit code, standard output and standard error.
+    pub fn run(&self, line: &str) -> (i32, String, String) {
+        let output = self.command(line).output().unwrap();
+        (output.status.code().unwrap(), text(&output.stdout), text(&output.stderr))
+    }
+
     /// Expects success in silence, and returns standard output.
     #[track_caller]
     pub fn ok_with(&self, line: &str, stdin: &[u8]) -> Vec<u8> {

@@ -52,7 +52,7 @@ fn a_raw_key_needs_its_own_algorithm() {
     folder.fails(2, "sign --key raw --out new message", "--alg NAME");
     folder.fails(2, "sign --key raw --alg skcn --out new message", "that length fits Dilithium2-R3");
     folder.fails(2, "sign --key raw --alg dilithium2-aes-r3 --out new message", "check --alg");
-    folder.fails(2, "convert --key raw --alg dilithium2-r3 --to pem --out new", "--to raw");
+    folder.fails(2, "pubkey --key raw --alg dilithium2-r3 --to jwk --out new", "--to raw");
     assert_eq!(folder.ok("keygen --alg dilithium2-r3 --form seed --out -").len(), 32);
 }
 
@@ -97,4 +97,25 @@ fn openssls_files_give_openssls_signature() {
     let signatures: Vec<_> =
         saved.map(|key| folder.ok_with("sign --key - --deterministic --out - message", &key)).collect();
     assert!(signatures == vec![read("ML-DSA-65.deterministic.sig"); 11]);
+}
+
+#[test]
+fn round_3_goes_into_pem_on_request_and_then_needs_no_alg() {
+    let folder = Folder::new();
+    folder.ok("keygen --alg dilithium3-aes-r3 --to pem --force --out key");
+    assert!(text(&folder.ok("inspect key")).contains("form: oqskeypair\nalgorithm: Dilithium3-AES-R3\n"));
+    assert_eq!(folder.ok("pubkey --key key --out -").len(), 1952);
+    folder.ok("pubkey --key key --to der --force --out pub");
+    folder.ok("convert --key key --to pem --new-password-file message --out locked");
+    folder.ok("sign --key locked --password-file message message");
+    folder.ok("verify --key pub message");
+}
+
+#[test]
+fn from_names_the_encoding() {
+    let folder = Folder::new();
+    folder.write("text", "Passwort für den Schlüssel: 1\n");
+    folder.fails(2, "sign --alg ml-dsa-65 --key text message", "--from raw");
+    folder.ok("sign --alg ml-dsa-65 --from raw --key text message");
+    folder.fails(2, "pubkey --from der --key key --out new", "key: the key file is");
 }

@@ -2,9 +2,15 @@
 
 mod folder;
 mod inspect;
+mod key_sets;
 mod keys;
+#[cfg(unix)]
+mod manual;
+mod many_files;
+mod modes;
 mod outputs;
 mod passwords;
+mod secrets;
 mod signatures;
 #[cfg(target_os = "linux")]
 mod terminal;

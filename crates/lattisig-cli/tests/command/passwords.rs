@@ -72,3 +72,21 @@ fn a_password_is_never_passed_over_when_a_key_is_written() {
     folder.fails(2, "convert --key key --password-file password --to pem --out new", "add --encrypt");
     folder.fails(2, "convert --key pub --new-password-file password --to pem --out new", "only a public key");
 }
+
+#[test]
+fn what_openssl_reads_otherwise_is_named() {
+    let folder = locked();
+    let open = "pubkey --key locked --password-file password --out new";
+    for (saved, cause) in [
+        ("\u{feff}other\n".as_bytes(), "byte-order mark"),
+        (b"other\r\n", "the CR"),
+        (&[b'x'; 1024], "1,023 bytes"),
+        (b"zw\xf6lf", "Latin-1"),
+    ] {
+        folder.write("password", saved);
+        folder.fails(2, open, cause);
+    }
+    folder.write("password", "other\r\n");
+    let (code, _, note) = folder.run("keygen --password-file password --out new");
+    assert!(code == 0 && note.contains("the CR"), "{note}");
+}

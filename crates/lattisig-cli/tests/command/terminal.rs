@@ -46,6 +46,10 @@ fn a_terminal_gets_progress_and_text_but_no_binary() {
     folder.write("long", vec![0; 1 << 20]);
     assert_shows(on_terminal(&folder, "sign --key key --out new long", &[]), 0, "/1.00 MiB");
     assert_shows(on_terminal(&folder, "verify --key pub --sig new long", &[]), 0, "/1.00 MiB");
+    folder.write("other", vec![0; 2 << 20]);
+    assert_shows(on_terminal(&folder, "sign --key key long other", &[]), 0, "/3.00 MiB");
+    assert_shows(on_terminal(&folder, "verify --key pub long other", &[]), 0, "/3.00 MiB");
+    assert_shows(on_terminal(&folder, "sign --key key --base64 --out - message", &[]), 0, "");
     assert_shows(on_terminal(&folder, "pubkey --key key --out -", &[]), 0, "BEGIN PUBLIC KEY");
     for line in ["sign --key key --out - message", "pubkey --key key --to raw --out -", "keygen --to der --out -"] {
         assert_shows(on_terminal(&folder, line, &[]), 2, "the output is binary");

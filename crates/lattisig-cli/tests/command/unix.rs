@@ -2,13 +2,26 @@
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+use std::os::unix::process::ExitStatusExt;
 use std::process::Output;
+
+use nix::sys::signal::{SIGALRM, SIGTERM, SIGUSR1, SIGVTALRM, kill};
+use nix::unistd::Pid;
 
 use crate::folder::{Folder, KEY, PROGRAM, assert_failed, text};
 
 /// `$0` is the command.
 fn shell(folder: &Folder, script: &str) -> Output {
     folder.program("sh").args(["-c", script, PROGRAM]).output().unwrap()
+}
+
+#[test]
+fn a_link_in_place_of_a_signature_is_not_followed() {
+    let folder = Folder::new();
+    folder.write("notes", "keep this");
+    shell(&folder, "ln -s notes message.sig");
+    folder.fails(2, "sign --key key --force message", "message.sig: it is a link");
+    assert_eq!(folder.read("notes"), b"keep this");
 }
 
 #[test]
@@ -95,4 +108,49 @@ fn file_names_are_printed_escaped() {
     folder.fails(2, &format!("sign --key key --out {name} {name}"), shown);
     folder.fails(1, &format!("verify --key pub --sig {name} message"), shown);
     assert!(text(&folder.ok(&format!("verify --key pub --sig sig {name}"))).starts_with(shown));
+}
+
+#[test]
+fn a_closed_standard_stream_acts_as_dev_null() {
+    let folder = Folder::new();
+    folder.write("empty", "");
+    let script = "set -e; \"$0\" sign --key key --out empty.sig - <&-; \"$0\" verify --key pub empty >&- 2>&-; \
+        \"$0\" pubkey --key key --out - >&-; \"$0\" verify --key pub --sig sig empty >&- 2>&- || echo $?";
+    assert_eq!(text(&shell(&folder, script).stdout), "1\n");
+}
+
+#[test]
+fn more_files_are_signed_than_can_be_open() {
+    let folder = Folder::new();
+    (0..100).for_each(|number| folder.write(&format!("{number}.bin"), [number]));
+    let output = shell(&folder, "ulimit -n 20; \"$0\" sign --key key *.bin && \"$0\" verify --key pub *.bin");
+    assert_eq!((output.status.code(), text(&output.stdout).lines().count()), (Some(0), 100));
+}
+
+/// Much of such a run is spent with a temporary file, so over these signals some arrive then.
+#[test]
+fn a_signal_leaves_whole_signatures_and_nothing_else() {
+    let folder = Folder::new();
+    let names = Vec::from_iter((0..200).map(|number| format!("{number}.bin")));
+    names.iter().for_each(|name| folder.write(name, name));
+    // The last file is a pipe that never ends, so the run cannot end before its signal.
+    assert!(shell(&folder, "mkfifo pipe").status.success());
+    let _writer = fs::File::options().read(true).write(true).open(folder.path("pipe")).unwrap();
+    let sign = format!("sign --key key --force {}", names.join(" "));
+    for signal in [SIGALRM, SIGUSR1, SIGTERM, SIGVTALRM].into_iter().cycle().take(24) {
+        let _absent_at_first = fs::remove_file(folder.path("9.bin.sig"));
+        let mut child = folder.command(&format!("{sign} pipe")).spawn().unwrap();
+        while !folder.path("9.bin.sig").exists() {
+            assert!(child.try_wait().unwrap().is_none());
+            std::thread::yield_now();
+        }
+        kill(Pid::from_raw(child.id() as i32), signal).unwrap();
+        assert_eq!(child.wait().unwrap().signal(), Some(signal as i32));
+        for (path, bytes) in folder.snapshot() {
+            assert!(!path.file_name().unwrap().to_str().unwrap().starts_with('.'), "{signal} left {path:?}");
+            assert!(path.extension().is_none_or(|end| end != "sig") || bytes.unwrap().len() == 3309, "{path:?}");
+        }
+    }
+    folder.ok(&sign);
+    folder.ok(&format!("verify --key pub {}", names.join(" ")));
 }

@@ -1,0 +1,91 @@
+//! From a file to what a key signs or verifies: the file itself, its digest, or the μ that it holds.
+
+use anyhow::{Context, Result, bail, ensure};
+use digest::consts::{U32, U64};
+use digest::{DynDigest, XofFixedWrapper};
+use indicatif::ProgressBar;
+use lattisig::{Algorithm, AnyMessage, AnyVerifyingKey, PreHash};
+
+use crate::args::Mode;
+use crate::input::Input;
+
+/// A hash of HashML-DSA.
+#[derive(Clone, Copy)]
+pub struct Hash {
+    pub name: &'static str,
+    pub id: PreHash,
+    start: fn() -> Box<dyn DynDigest>,
+}
+
+pub const HASHES: [Hash; 12] = [
+    Hash::of::<sha2::Sha224>("sha224", PreHash::Sha224),
+    Hash::of::<sha2::Sha256>("sha256", PreHash::Sha256),
+    Hash::of::<sha2::Sha384>("sha384", PreHash::Sha384),
+    Hash::of::<sha2::Sha512>("sha512", PreHash::Sha512),
+    Hash::of::<sha2::Sha512_224>("sha512-224", PreHash::Sha512_224),
+    Hash::of::<sha2::Sha512_256>("sha512-256", PreHash::Sha512_256),
+    Hash::of::<sha3::Sha3_224>("sha3-224", PreHash::Sha3_224),
+    Hash::of::<sha3::Sha3_256>("sha3-256", PreHash::Sha3_256),
+    Hash::of::<sha3::Sha3_384>("sha3-384", PreHash::Sha3_384),
+    Hash::of::<sha3::Sha3_512>("sha3-512", PreHash::Sha3_512),
+    Hash::of::<XofFixedWrapper<shake::Shake128, U32>>("shake128", PreHash::Shake128),
+    Hash::of::<XofFixedWrapper<shake::Shake256, U64>>("shake256", PreHash::Shake256),
+];
+
+impl Hash {
+    const fn of<D: DynDigest + Default + 'static>(name: &'static str, id: PreHash) -> Self {
+        Self { name, id, start: || Box::new(D::default()) }
+    }
+
+    /// FIPS 204, section 5.4: a digest has at least twice the set's λ bits.
+    pub fn check_strength(self, set: Algorithm) -> Result<()> {
+        let lambda = [(Algorithm::ML_DSA_44, 128), (Algorithm::ML_DSA_65, 192), (Algorithm::ML_DSA_87, 256)];
+        let bits = lambda.into_iter().find_map(|(known, lambda)| (known == set).then_some(2 * lambda)).unwrap_or(0);
+        let id = self.id;
+        ensure!(8 * id.digest_len() >= bits, "{id} is weaker than {set}; use a hash of {bits} bits or more, as sha512");
+        Ok(())
+    }
+}
+
+impl Mode {
+    /// Whether this key takes such messages.
+    pub fn check(&self, key: &AnyVerifyingKey) -> Result<()> {
+        let (algorithm, context) = (key.algorithm(), self.context.bytes());
+        if let Some(only) = key.required_prehash().filter(|only| self.prehash.is_none_or(|hash| hash.id != *only)) {
+            bail!("the key is for HashML-DSA with {only} alone; use --prehash {only}");
+        }
+        if self.mu || self.prehash.is_some() {
+            ensure!(algorithm.is_ml_dsa(), "--mu and --prehash need an ML-DSA key, and this one is for {algorithm}");
+            AnyMessage::with_context(&[], context)?;
+        } else {
+            key.hasher_with_context(context)?;
+        }
+        Ok(())
+    }
+
+    /// The message for each of `keys`, from one reading of the file. `digest` is room for a pre-hash.
+    pub fn read<'a>(
+        &'a self,
+        file: &Input,
+        keys: &[&AnyVerifyingKey],
+        bar: &ProgressBar,
+        digest: &'a mut Box<[u8]>,
+    ) -> Result<Vec<AnyMessage<'a>>> {
+        let context = self.context.bytes();
+        if self.mu {
+            let mu = file.read_past(64)?.try_into().ok();
+            let mu = mu.with_context(|| format!("{} is not the 64 raw bytes that `lattisig mu` writes", file.name))?;
+            Ok(keys.iter().map(|_| AnyMessage::external_mu(&mu)).collect())
+        } else if let Some(hash) = self.prehash {
+            let mut hasher = (hash.start)();
+            file.stream(bar, |piece| hasher.update(piece))?;
+            *digest = hasher.finalize();
+            let digest = &**digest;
+            keys.iter().map(|_| Ok(AnyMessage::prehashed(hash.id, digest, context)?)).collect()
+        } else {
+            let mut hashers = keys.iter().map(|key| key.hasher_with_context(context)).collect::<Result<Vec<_>, _>>()?;
+            file.stream(bar, |piece| hashers.iter_mut().for_each(|hasher| hasher.update(piece)))?;
+            Ok(hashers.into_iter().map(|hasher| hasher.finish()).collect())
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! `lattisig sign`, and `lattisig mu`, which does its first half for a key that is held elsewhere.
+
+use std::panic::resume_unwind;
+use std::thread;
+
+use anyhow::{Context, Result, bail};
+use lattisig::Randomness;
+
+use crate::args::{Mu, Sign};
+use crate::input::{Input, Inputs, progress};
+use crate::keys::{StoredKeys, read_bytes};
+use crate::output::{Output, Readers};
+use crate::password::Password;
+use crate::secrets::shown;
+use crate::signature_file;
+
+/// How many files are signed before their signatures are written.
+const BATCH: usize = 128;
+
+pub fn run(args: &Sign) -> Result<()> {
+    let mut inputs = Inputs::default();
+    let password = Password::read(args.reading.password(), &mut inputs)?;
+    let paths = signature_file::paths(&args.files, args.out.as_deref(), "--out")?;
+    // The key comes first: if its text was given without quotes, the rest of it is among the files' names.
+    let (name, bytes) = read_bytes(args.key.source(), &mut inputs)?;
+    let files = args.files.iter().map(|path| inputs.open(path)).collect::<Result<Vec<_>>>()?;
+    let stored = StoredKeys::parse(name, &bytes, &args.reading)?;
+    // A link among the files of a release could lead to any file at all.
+    if let Some(link) = paths.iter().find(|path| args.out.is_none() && path.is_symlink()) {
+        bail!("cannot write {}: it is a link; remove it, or name it with --out", shown(link));
+    }
+    let outputs = Output::plan_all(&paths, args.force, inputs)?.into_iter();
+    let outputs = outputs.map(|output| if args.base64 { Ok(output) } else { output.for_binary() });
+    let outputs = outputs.collect::<Result<Vec<_>>>()?;
+
+    let unlocked = stored.unlock(stored.one()?, password.as_ref())?;
+    let key = unlocked.signing_key().and_then(|key| unlocked.check_may_sign().map(|()| key)).context(stored.name)?;
+    args.mode.check(key.verifying_key())?;
+    args.mode.prehash.map(|hash| hash.check_strength(key.algorithm())).transpose()?;
+
+    let (key, public) = (key.prepare(), key.verifying_key().prepare());
+    let bar = progress(&args.files)?;
+    let sign = |file: &Input| {
+        let mut digest = Box::default();
+        let message = &args.mode.read(file, &[&public], &bar, &mut digest)?[0];
+        let signature = match args.deterministic {
+            true => key.sign_message_with(message, Randomness::Deterministic),
+            false => key.sign_message(message),
+        };
+        anyhow::Ok(signature_file::encode(&signature?, args.base64))
+    };
+    // The threads end before a batch is written, so none can take a signal while a temporary file exists.
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    for (files, outputs) in files.chunks(BATCH).zip(outputs.chunks(BATCH)) {
+        for (signature, output) in map_on_cores(cores, files, sign)?.into_iter().zip(outputs) {
+            output.write(&signature?, Readers::Anyone)?;
+        }
+    }
+    Ok(())
+}
+
+/// In order. This thread takes the first share, so a single file starts no other.
+fn map_on_cores<T: Send>(cores: usize, files: &[Input], work: impl Fn(&Input) -> T + Sync) -> Result<Vec<T>> {
+    let each = |share: &[Input]| Vec::from_iter(share.iter().map(&work));
+    let mut shares = files.chunks(files.len().div_ceil(cores));
+    thread::scope(|scope| {
+        let own = shares.next().unwrap_or_default();
+        let others = shares.map(|share| thread::Builder::new().spawn_scoped(scope, || each(share)));
+        let others = others.collect::<Result<Vec<_>, _>>().context("cannot start a thread")?;
+        let mut results = each(own);
+        results.extend(others.into_iter().flat_map(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic))));
+        Ok(results)
+    })
+}
+
+pub fn mu(args: &Mu) -> Result<()> {
+    let mut inputs = Inputs::default();
+    let password = Password::read(args.reading.password(), &mut inputs)?;
+    let (name, bytes) = read_bytes(args.key.source(), &mut inputs)?;
+    let file = inputs.open(&args.file)?;
+    let stored = StoredKeys::parse(name, &bytes, &args.reading)?;
+    let output = Output::plan(&args.out, inputs)?.for_binary()?;
+
+    let unlocked = stored.unlock(stored.one()?, password.as_ref())?;
+    let key = unlocked.verifying_key()?;
+    // Before the file is read, an empty message shows whether the key has a μ.
+    unlocked.check_may_verify().and_then(|()| key.hasher()?.finish_mu()).context(stored.name)?;
+    let mut hasher = key.hasher_with_context(args.context.bytes())?;
+    file.stream(&progress(std::slice::from_ref(&args.file))?, |piece| hasher.update(piece))?;
+    output.write(&hasher.finish_mu()?, Readers::Anyone)
+}

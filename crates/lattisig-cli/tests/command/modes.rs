@@ -1,0 +1,85 @@
+//! Contexts in hex, HashML-DSA, μ, and signatures as text.
+
+use lattisig::{AnyMessage, KeyFile, PreHash, Randomness};
+use sha2::{Digest, Sha384};
+
+use crate::folder::{Folder, KEY, text};
+
+fn by_library(message: &AnyMessage<'_>) -> Vec<u8> {
+    let file = KeyFile::parse(KEY.as_bytes()).unwrap();
+    file.signing_key().unwrap().sign_message_with(message, Randomness::Deterministic).unwrap().as_bytes().into()
+}
+
+#[test]
+fn a_signature_of_mu_is_one_of_the_file() {
+    let folder = Folder::new();
+    folder.ok("mu --key pub --context-hex 00fF --out mu message");
+    folder.ok("sign --key key --deterministic --mu mu");
+    assert_eq!(folder.read("mu.sig"), by_library(&AnyMessage::with_context(b"hello\n", b"\0\xff").unwrap()));
+    folder.ok("verify --key pub --mu mu");
+    folder.ok("verify --key pub --context-hex 00ff --sig mu.sig message");
+    folder.fails(1, "verify --key pub --mu --sig sig mu", "does not match");
+    folder.fails(2, "sign --key key --mu message", "not the 64 raw bytes");
+    folder.fails(2, "sign --key key --mu --context boot --force mu", "cannot be used with");
+    folder.fails(2, "sign --key key --context-hex 0 message", "two hex digits");
+    folder.ok("keygen --alg skcn --out skcn");
+    folder.fails(2, "mu --alg skcn --key skcn --out new message", "only ML-DSA");
+    folder.fails(2, "sign --alg skcn --key skcn --mu --force mu", "need an ML-DSA key");
+}
+
+#[test]
+fn a_prehash_is_hash_ml_dsa_and_strong_enough() {
+    let folder = Folder::new();
+    folder.ok("sign --key key --deterministic --prehash SHA-384 --context boot message");
+    let digest = Sha384::digest(b"hello\n");
+    assert_eq!(
+        folder.read("message.sig"),
+        by_library(&AnyMessage::prehashed(PreHash::Sha384, &digest, b"boot").unwrap())
+    );
+    folder.ok("verify --key pub --prehash sha384 --context boot message");
+    for other in ["", " --prehash sha3-384", " --prehash sha256"] {
+        folder.fails(1, &format!("verify --key pub --context boot message{other}"), "does not match");
+    }
+    folder.fails(2, "sign --key key --prehash shake128 --force message", "SHAKE-128 is weaker than ML-DSA-65");
+}
+
+#[test]
+fn a_key_for_hash_ml_dsa_is_used_in_that_mode_alone() {
+    let folder = Folder::new();
+    let mut der = folder.ok("convert --key key --to der --out -");
+    // The last arc of the identifier.
+    der[17] = 33;
+    folder.write("hashed", der);
+    assert!(text(&folder.ok("inspect hashed")).ends_with("only for: HashML-DSA with SHA-512\n"));
+    for line in ["sign message", "sign --prehash sha384 message", "verify --sig sig message", "mu --out new message"] {
+        folder.fails(2, &format!("{line} --key hashed"), "HashML-DSA with SHA-512 alone");
+    }
+    folder.ok("sign --key hashed --prehash sha512 message");
+    folder.ok_with("verify --key - --prehash sha512 message", &folder.ok("pubkey --key hashed --out -"));
+}
+
+#[test]
+fn base64_is_read_as_people_save_it() {
+    let folder = Folder::new();
+    let line = text(&folder.ok("sign --key key --base64 --out - message"));
+    assert_eq!(line.len(), 4412 + 1);
+    let wrapped = line.as_bytes().chunks(76).map(text).collect::<Vec<_>>().join("\r\n");
+    let utf16 = format!("\u{feff}{wrapped}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for saved in [line.trim().into(), format!("\u{feff}{wrapped}").into(), line.into_bytes(), utf16] {
+        folder.write("message.sig", saved);
+        folder.ok("verify --key pub --base64 message");
+        folder.fails(1, "verify --key pub message", "--base64 reads base64");
+    }
+    folder.fails(1, "verify --key pub --base64 --sig sig message", "leave --base64 out");
+}
+
+#[test]
+fn what_is_attached_to_a_signature_is_named() {
+    let folder = Folder::new();
+    for parts in [["sig", "message"], ["message", "sig"]] {
+        folder.write("message.sig", parts.map(|name| folder.read(name)).concat());
+        folder.fails(1, "verify --key pub message", "its message attached");
+    }
+    folder.write("message.sig", [folder.read("sig"), b"\r\n".into()].concat());
+    folder.fails(1, "verify --key pub message", "a line ending after it");
+}
