@@ -157,5 +157,8 @@ fn the_fastest_backend_that_the_cpu_has_is_chosen() {
     assert_eq!(Backend::avx2().map(Backend::name), has_avx2.then_some("AVX2"));
     assert_eq!(Backend::available().next().unwrap().to_string(), "portable");
     assert_eq!(Backend::available().last(), Some(Backend::detect()));
-    assert_eq!(Backend::detect() != Backend::PORTABLE, has_avx2);
+    #[cfg(all(target_arch = "aarch64", target_os = "linux", target_endian = "little"))]
+    assert_eq!(Backend::detect().name() == "NEON+SHA3", std::arch::is_aarch64_feature_detected!("sha3"));
+    let has_neon = cfg!(all(target_arch = "aarch64", target_endian = "little"));
+    assert_eq!(Backend::detect() != Backend::PORTABLE, has_avx2 || has_neon || cfg!(target_feature = "simd128"));
 }

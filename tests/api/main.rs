@@ -19,6 +19,7 @@ mod private_keys;
 mod builds;
 mod errors;
 mod keys;
+mod low_memory;
 mod messages;
 mod prepared;
 mod traits;

@@ -116,10 +116,34 @@ fn all_records_on_the_portable_backend() {
     check_whole_files(Route::Plain(Backend::PORTABLE));
 }
 
-#[test]
-fn all_records_on_the_other_backends() {
-    Backend::available().filter(|&backend| backend != Backend::PORTABLE).map(Route::Plain).for_each(check_whole_files);
+/// The other tests loop over the backends that this CPU runs. These show which those are: see `build.rs`.
+macro_rules! on_backends {
+    ($arch:literal: $($module:ident = $name:literal),*) => {$(
+        #[cfg(target_arch = $arch)]
+        mod $module {
+            use super::*;
+
+            fn backend() -> Option<Backend> {
+                Backend::available().find(|backend| backend.name() == $name)
+            }
+
+            #[test]
+            #[cfg(runs = $name)]
+            fn all_records() {
+                check_whole_files(Route::Plain(backend().expect("the CPU that built this test runs it")));
+            }
+
+            #[test]
+            #[cfg(not(runs = $name))]
+            #[ignore = "this CPU cannot run that backend, so no test covers it"]
+            fn is_not_on_this_cpu() {
+                assert_eq!(backend(), None);
+            }
+        }
+    )*};
 }
+on_backends!("x86_64": avx2 = "AVX2", avx2_vl = "AVX2+VL", avx512 = "AVX-512");
+on_backends!("aarch64": neon = "NEON", neon_sha3 = "NEON+SHA3");
 
 #[test]
 #[ignore = "slow"]

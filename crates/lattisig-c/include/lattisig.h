@@ -1,0 +1,175 @@
+/* lattisig: ML-DSA (FIPS 204) for C11 and C++11. docs/integration.md says how to build and link it.
+ *
+ * - You own all memory. The library allocates nothing, and keeps no pointer after a call.
+ * - Every buffer comes with its length. Keys, signatures, seeds and mu must have exactly their LEN.
+ * - A pointer may be NULL only if its length is 0. A call that refuses an argument changes nothing.
+ * - What a call writes must not overlap its other arguments, and what it reads must not change meanwhile.
+ * - Any number of threads may sign with one key. A hasher is for one thread at a time.
+ */
+
+#ifndef LATTISIG_H
+#define LATTISIG_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Functions that return an int return one of these. Only LATTISIG_OK is success. */
+#define LATTISIG_OK 0
+/* The signature is not valid for this key, message and context. */
+#define LATTISIG_ERROR_SIGNATURE 1
+/* A pointer is NULL, or a key or hasher is misaligned. */
+#define LATTISIG_ERROR_POINTER 2
+/* A buffer has the wrong length. */
+#define LATTISIG_ERROR_LENGTH 3
+/* The context is longer than LATTISIG_MAX_CONTEXT_LEN. */
+#define LATTISIG_ERROR_CONTEXT 4
+/* The key or hasher is all zeros, finished, wiped, or of another type. */
+#define LATTISIG_ERROR_STATE 5
+/* Signing gave up, which has a probability below 2^-200 unless the hardware is faulty. */
+#define LATTISIG_ERROR_INTERNAL 6
+
+#define LATTISIG_SEED_LEN 32
+#define LATTISIG_RANDOM_LEN 32
+#define LATTISIG_MU_LEN 64
+#define LATTISIG_MAX_CONTEXT_LEN 255
+#define LATTISIG_ML_DSA_44_PUBLIC_KEY_LEN 1312
+#define LATTISIG_ML_DSA_65_PUBLIC_KEY_LEN 1952
+#define LATTISIG_ML_DSA_87_PUBLIC_KEY_LEN 2592
+#define LATTISIG_ML_DSA_44_SIGNATURE_LEN 2420
+#define LATTISIG_ML_DSA_65_SIGNATURE_LEN 3309
+#define LATTISIG_ML_DSA_87_SIGNATURE_LEN 4627
+
+/* The sizes and the alignment of the types below, on every target. */
+#define LATTISIG_ML_DSA_44_KEY_SIZE 2624
+#define LATTISIG_ML_DSA_65_KEY_SIZE 4096
+#define LATTISIG_ML_DSA_87_KEY_SIZE 4960
+#define LATTISIG_HASHER_SIZE 320
+#define LATTISIG_ALIGNMENT 8
+
+#ifdef __cplusplus
+#define LATTISIG_ALIGNED alignas(LATTISIG_ALIGNMENT)
+extern "C" {
+#else
+#define LATTISIG_ALIGNED _Alignas(LATTISIG_ALIGNMENT)
+#endif
+
+#ifdef __GNUC__
+#define LATTISIG_MUST_USE __attribute__((warn_unused_result))
+#else
+#define LATTISIG_MUST_USE
+#endif
+
+/* A private key, ready to sign. It may be copied, but its bytes can differ between builds: store the seed. */
+typedef struct { LATTISIG_ALIGNED uint8_t opaque[LATTISIG_ML_DSA_44_KEY_SIZE]; } lattisig_ml_dsa_44_key;
+typedef struct { LATTISIG_ALIGNED uint8_t opaque[LATTISIG_ML_DSA_65_KEY_SIZE]; } lattisig_ml_dsa_65_key;
+typedef struct { LATTISIG_ALIGNED uint8_t opaque[LATTISIG_ML_DSA_87_KEY_SIZE]; } lattisig_ml_dsa_87_key;
+
+/* Takes a message in pieces, and ends in mu: the hash of the public key, the context and the message. */
+typedef struct { LATTISIG_ALIGNED uint8_t opaque[LATTISIG_HASHER_SIZE]; } lattisig_ml_dsa_44_hasher;
+typedef struct { LATTISIG_ALIGNED uint8_t opaque[LATTISIG_HASHER_SIZE]; } lattisig_ml_dsa_65_hasher;
+typedef struct { LATTISIG_ALIGNED uint8_t opaque[LATTISIG_HASHER_SIZE]; } lattisig_ml_dsa_87_hasher;
+
+/* Makes the key pair of a seed. Draw the seed from a secure generator, and keep it secret. */
+LATTISIG_MUST_USE int lattisig_ml_dsa_44_keygen(
+    lattisig_ml_dsa_44_key *key, uint8_t *public_key, size_t public_key_len, const uint8_t *seed, size_t seed_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_65_keygen(
+    lattisig_ml_dsa_65_key *key, uint8_t *public_key, size_t public_key_len, const uint8_t *seed, size_t seed_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_87_keygen(
+    lattisig_ml_dsa_87_key *key, uint8_t *public_key, size_t public_key_len, const uint8_t *seed, size_t seed_len);
+
+/* Signs a message. The verifier must give the same context, which may be empty.
+ *
+ * Give LATTISIG_RANDOM_LEN fresh random bytes. With NULL and 0 the signature is deterministic, which makes fault
+ * attacks easier. Until the call returns, `signature` may hold secrets: let no other task or peripheral read it. */
+LATTISIG_MUST_USE int lattisig_ml_dsa_44_sign(
+    const lattisig_ml_dsa_44_key *key, uint8_t *signature, size_t signature_len,
+    const uint8_t *message, size_t message_len, const uint8_t *context, size_t context_len,
+    const uint8_t *random, size_t random_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_65_sign(
+    const lattisig_ml_dsa_65_key *key, uint8_t *signature, size_t signature_len,
+    const uint8_t *message, size_t message_len, const uint8_t *context, size_t context_len,
+    const uint8_t *random, size_t random_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_87_sign(
+    const lattisig_ml_dsa_87_key *key, uint8_t *signature, size_t signature_len,
+    const uint8_t *message, size_t message_len, const uint8_t *context, size_t context_len,
+    const uint8_t *random, size_t random_len);
+
+/* Returns LATTISIG_OK, which is 0, only if the signature is valid. */
+LATTISIG_MUST_USE int lattisig_ml_dsa_44_verify(
+    const uint8_t *public_key, size_t public_key_len, const uint8_t *signature, size_t signature_len,
+    const uint8_t *message, size_t message_len, const uint8_t *context, size_t context_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_65_verify(
+    const uint8_t *public_key, size_t public_key_len, const uint8_t *signature, size_t signature_len,
+    const uint8_t *message, size_t message_len, const uint8_t *context, size_t context_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_87_verify(
+    const uint8_t *public_key, size_t public_key_len, const uint8_t *signature, size_t signature_len,
+    const uint8_t *message, size_t message_len, const uint8_t *context, size_t context_len);
+
+/* Starts a message that comes in pieces, to be signed or verified. */
+LATTISIG_MUST_USE int lattisig_ml_dsa_44_hasher_start(
+    lattisig_ml_dsa_44_hasher *hasher, const uint8_t *public_key, size_t public_key_len,
+    const uint8_t *context, size_t context_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_65_hasher_start(
+    lattisig_ml_dsa_65_hasher *hasher, const uint8_t *public_key, size_t public_key_len,
+    const uint8_t *context, size_t context_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_87_hasher_start(
+    lattisig_ml_dsa_87_hasher *hasher, const uint8_t *public_key, size_t public_key_len,
+    const uint8_t *context, size_t context_len);
+
+/* Appends to the message. */
+LATTISIG_MUST_USE int lattisig_ml_dsa_44_hasher_update(
+    lattisig_ml_dsa_44_hasher *hasher, const uint8_t *piece, size_t piece_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_65_hasher_update(
+    lattisig_ml_dsa_65_hasher *hasher, const uint8_t *piece, size_t piece_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_87_hasher_update(
+    lattisig_ml_dsa_87_hasher *hasher, const uint8_t *piece, size_t piece_len);
+
+/* Writes mu, and wipes the hasher. */
+LATTISIG_MUST_USE int lattisig_ml_dsa_44_hasher_finish(lattisig_ml_dsa_44_hasher *hasher, uint8_t *mu, size_t mu_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_65_hasher_finish(lattisig_ml_dsa_65_hasher *hasher, uint8_t *mu, size_t mu_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_87_hasher_finish(lattisig_ml_dsa_87_hasher *hasher, uint8_t *mu, size_t mu_len);
+
+/* Signs the message that mu stands for. The hasher, here or elsewhere, must have had this key's public key. */
+LATTISIG_MUST_USE int lattisig_ml_dsa_44_sign_mu(
+    const lattisig_ml_dsa_44_key *key, uint8_t *signature, size_t signature_len,
+    const uint8_t *mu, size_t mu_len, const uint8_t *random, size_t random_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_65_sign_mu(
+    const lattisig_ml_dsa_65_key *key, uint8_t *signature, size_t signature_len,
+    const uint8_t *mu, size_t mu_len, const uint8_t *random, size_t random_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_87_sign_mu(
+    const lattisig_ml_dsa_87_key *key, uint8_t *signature, size_t signature_len,
+    const uint8_t *mu, size_t mu_len, const uint8_t *random, size_t random_len);
+
+/* Verifies the message that mu stands for. Compute mu yourself: never take it from the signer. */
+LATTISIG_MUST_USE int lattisig_ml_dsa_44_verify_mu(
+    const uint8_t *public_key, size_t public_key_len, const uint8_t *signature, size_t signature_len,
+    const uint8_t *mu, size_t mu_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_65_verify_mu(
+    const uint8_t *public_key, size_t public_key_len, const uint8_t *signature, size_t signature_len,
+    const uint8_t *mu, size_t mu_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_87_verify_mu(
+    const uint8_t *public_key, size_t public_key_len, const uint8_t *signature, size_t signature_len,
+    const uint8_t *mu, size_t mu_len);
+
+/* Your function that hashes and verifies. It returns LATTISIG_OK to accept, and must not throw or longjmp. */
+typedef int lattisig_check(void *argument);
+
+/* A struct, so that it cannot be mistaken for a truth value or an error code. */
+typedef struct { uint32_t bits; } lattisig_verdict;
+
+/* The hardened verifier, for bootloaders. Runs `check`, and runs it again if it passed, so that no single skipped
+ * instruction turns a refusal into acceptance. Only the work inside `check` is protected. A NULL `check` refuses. */
+LATTISIG_MUST_USE lattisig_verdict lattisig_hardened(lattisig_check *check, void *argument);
+
+/* Ask twice, since a glitch may skip your branch too: if (lattisig_accepted(v) && lattisig_accepted(v)) */
+LATTISIG_MUST_USE bool lattisig_accepted(lattisig_verdict verdict);
+
+/* Zeroes memory in a way that the compiler must keep. Use it on keys, seeds and unfinished hashers. */
+int lattisig_wipe(void *memory, size_t memory_len);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,40 @@
+//! The operations on a host.
+
+use core::mem::MaybeUninit;
+
+use lattisig_core::{Backend, Error, Message, MessageHasher, MlDsa, PrivateKey, PublicKey, Randomness, without_copies};
+
+pub type Key<P> = PrivateKey<P>;
+
+pub fn keygen<'a, P: MlDsa>(
+    seed: &[u8],
+    key: &'a mut MaybeUninit<Key<P>>,
+    public_key: &mut [u8],
+) -> Result<&'a mut Key<P>, Error> {
+    // The key passes through the stack. The second value sets the depth that is wiped.
+    let (key, _) = without_copies(|| {
+        let key = PrivateKey::from_seed(Backend::detect(), seed).map(|(private, public)| {
+            public_key.copy_from_slice(public.as_bytes());
+            key.write(private)
+        });
+        (key, MaybeUninit::<[Key<P>; 2]>::uninit())
+    });
+    key
+}
+
+pub fn sign<P: MlDsa>(
+    key: &Key<P>,
+    message: &Message<'_, P>,
+    randomness: Randomness<'_>,
+    signature: &mut [u8],
+) -> Result<(), Error> {
+    key.sign(Backend::detect(), message, randomness).map(|made| signature.copy_from_slice(made.as_ref()))
+}
+
+pub fn verify<P: MlDsa>(public_key: &[u8], message: &Message<'_, P>, signature: &[u8]) -> Result<(), Error> {
+    PublicKey::from_bytes(public_key)?.verify(Backend::detect(), message, signature)
+}
+
+pub fn hasher<P: MlDsa>(public_key: &[u8], context: &[u8]) -> Result<MessageHasher<P>, Error> {
+    PublicKey::from_bytes(public_key)?.hasher_with_context(Backend::detect(), context)
+}

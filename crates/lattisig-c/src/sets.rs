@@ -1,0 +1,169 @@
+//! The functions of each set. Each checks all its arguments before it writes anything.
+
+use core::ffi::c_int;
+use core::mem::MaybeUninit;
+
+use lattisig_core::{Error, Message, MessageHasher, MlDsa, ParameterSet, Randomness, without_copies};
+
+use crate::buffer::{Output, array, input};
+use crate::export::export;
+use crate::header::define;
+use crate::object::{Object, Opaque, wipe};
+use crate::path::{self, Key};
+use crate::status::{Failure, Result, status};
+
+const SEED_LEN: usize = define("SEED_LEN");
+const RANDOM_LEN: usize = define("RANDOM_LEN");
+const MU_LEN: usize = define("MU_LEN");
+
+fn randomness(random: &[u8]) -> Result<Randomness<'_>> {
+    match random {
+        [] => Ok(Randomness::Deterministic),
+        _ => <&[u8; RANDOM_LEN]>::try_from(random).map(Randomness::Hedged).map_err(|_| Failure::Length),
+    }
+}
+
+/// Lends μ as a message, and wipes that copy, which the caller cannot reach.
+#[inline(always)]
+fn with_mu<P: MlDsa>(mu: &[u8; MU_LEN], call: impl FnOnce(&Message<'_, P>) -> Result<(), Error>) -> Result {
+    let mut message = MaybeUninit::uninit();
+    let outcome = call(message.write(Message::external_mu(mu)));
+    wipe(&mut message);
+    Ok(outcome?)
+}
+
+/// A set has functions of its own, so that a program links only the sets that it names.
+macro_rules! sets {
+    ($($module:ident: $set:ident $number:literal $feature:literal),*) => {$(#[cfg(feature = $feature)] pub mod $module {
+        use super::*;
+
+        type P = lattisig_core::$set;
+
+        const _: () = {
+            assert!(P::SEED_LEN == SEED_LEN);
+            assert!(P::PUBLIC_KEY_LEN == define(concat!("ML_DSA_", $number, "_PUBLIC_KEY_LEN")));
+            assert!(P::SIGNATURE_LEN == define(concat!("ML_DSA_", $number, "_SIGNATURE_LEN")));
+        };
+
+        impl Opaque for Key<P> {
+            const TAG: u32 = u32::from_le_bytes([b'k', b'e', b'y', $number]);
+            const SIZE: usize = define(concat!("ML_DSA_", $number, "_KEY_SIZE"));
+        }
+
+        impl Opaque for MessageHasher<P> {
+            const TAG: u32 = u32::from_le_bytes([b'm', b's', b'g', $number]);
+            const SIZE: usize = define("HASHER_SIZE");
+        }
+
+        export! {
+            concat!("lattisig_ml_dsa_", $number, "_");
+
+            fn verify(
+                public_key: *const u8, public_key_len: usize,
+                signature: *const u8, signature_len: usize,
+                message: *const u8, message_len: usize,
+                context: *const u8, context_len: usize,
+            ) -> c_int {
+                status(|| {
+                    let message = Message::with_context(input(message, message_len)?, input(context, context_len)?)?;
+                    let signature = input(signature, signature_len)?;
+                    Ok(path::verify::<P>(input(public_key, public_key_len)?, &message, signature)?)
+                })
+            }
+
+            fn verify_mu(
+                public_key: *const u8, public_key_len: usize,
+                signature: *const u8, signature_len: usize,
+                mu: *const u8, mu_len: usize,
+            ) -> c_int {
+                status(|| {
+                    let public_key = input(public_key, public_key_len)?;
+                    let signature = input(signature, signature_len)?;
+                    with_mu(array(mu, mu_len)?, |message| path::verify::<P>(public_key, message, signature))
+                })
+            }
+
+            fn hasher_start(
+                hasher: *mut Object<MessageHasher<P>>,
+                public_key: *const u8, public_key_len: usize,
+                context: *const u8, context_len: usize,
+            ) -> c_int {
+                status(|| {
+                    let started = path::hasher::<P>(input(public_key, public_key_len)?, input(context, context_len)?)?;
+                    Object::blank(hasher)?.fill(|hasher| Ok(hasher.write(started)))
+                })
+            }
+
+            fn hasher_update(hasher: *mut Object<MessageHasher<P>>, piece: *const u8, piece_len: usize) -> c_int {
+                status(|| {
+                    Object::get_mut(hasher)?.update(input(piece, piece_len)?);
+                    Ok(())
+                })
+            }
+
+            fn hasher_finish(hasher: *mut Object<MessageHasher<P>>, mu: *mut u8, mu_len: usize) -> c_int {
+                status(|| {
+                    let mu = Output::new(mu, mu_len, MU_LEN)?;
+                    // The hasher passes through the stack. The second value sets the depth that is wiped.
+                    let (outcome, _) = without_copies(|| {
+                        let outcome = Object::take(hasher).map(|hasher| mu.write(&hasher.finish_mu()));
+                        (outcome, MaybeUninit::<MessageHasher<P>>::uninit())
+                    });
+                    outcome
+                })
+            }
+        }
+
+        #[cfg(feature = "sign")]
+        pub mod signing {
+            use super::*;
+
+            export! {
+                concat!("lattisig_ml_dsa_", $number, "_");
+
+                fn keygen(
+                    key: *mut Object<Key<P>>,
+                    public_key: *mut u8, public_key_len: usize,
+                    seed: *const u8, seed_len: usize,
+                ) -> c_int {
+                    status(|| {
+                        let seed = array::<SEED_LEN>(seed, seed_len)?;
+                        let public_key = Output::new(public_key, public_key_len, P::PUBLIC_KEY_LEN)?;
+                        Object::blank(key)?.fill(|key| Ok(path::keygen(seed, key, public_key.zeroed())?))
+                    })
+                }
+
+                fn sign(
+                    key: *const Object<Key<P>>,
+                    signature: *mut u8, signature_len: usize,
+                    message: *const u8, message_len: usize,
+                    context: *const u8, context_len: usize,
+                    random: *const u8, random_len: usize,
+                ) -> c_int {
+                    status(|| {
+                        let (key, randomness) = (Object::get(key)?, randomness(input(random, random_len)?)?);
+                        let signature = Output::new(signature, signature_len, P::SIGNATURE_LEN)?;
+                        let context = input(context, context_len)?;
+                        let message = Message::with_context(input(message, message_len)?, context)?;
+                        Ok(path::sign(key, &message, randomness, signature.zeroed())?)
+                    })
+                }
+
+                fn sign_mu(
+                    key: *const Object<Key<P>>,
+                    signature: *mut u8, signature_len: usize,
+                    mu: *const u8, mu_len: usize,
+                    random: *const u8, random_len: usize,
+                ) -> c_int {
+                    status(|| {
+                        let (key, randomness) = (Object::get(key)?, randomness(input(random, random_len)?)?);
+                        let signature = Output::new(signature, signature_len, P::SIGNATURE_LEN)?;
+                        with_mu(array(mu, mu_len)?, |message| path::sign(key, message, randomness, signature.zeroed()))
+                    })
+                }
+            }
+        }
+    })*};
+}
+
+sets!(ml_dsa_44: MlDsa44 44 "ml-dsa-44", ml_dsa_65: MlDsa65 65 "ml-dsa-65", ml_dsa_87: MlDsa87 87 "ml-dsa-87");
