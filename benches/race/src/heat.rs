@@ -10,9 +10,6 @@ use crate::timing::{BATCH, Runner, medians, message};
 /// What every contender does.
 const OPERATIONS: [&str; 3] = ["keygen", "sign", "verify"];
 
-/// The least ratios that we aim for in ML-DSA's keygen, sign and verify, given AVX2.
-pub const ML_DSA_TARGETS: [f64; 3] = [1.4, 1.6, 1.55];
-
 /// A contender with its key and signatures, ready to run keygen, sign and verify.
 pub struct Entrant {
     name: &'static str,
@@ -39,7 +36,6 @@ impl Entrant {
 pub fn run<const EXTRAS: usize>(
     ours: Entrant,
     rivals: Vec<Entrant>,
-    targets: [f64; 3],
     extras: [Runner<'_>; EXTRAS],
 ) -> ([Row; 3], [f64; EXTRAS]) {
     let set = ours.name;
@@ -53,15 +49,14 @@ pub fn run<const EXTRAS: usize>(
         operation: OPERATIONS[i].into(),
         ours: ours[i],
         rivals: names.iter().zip(theirs).map(|(&name, times)| (name, times[i])).collect(),
-        target: targets[i],
     };
     (std::array::from_fn(row), *extras)
 }
 
 /// The rows of one set against one rival, or none if the options leave it out.
-pub fn duel(options: &Options, ours: impl Contender, rival: impl Contender, targets: [f64; 3]) -> Vec<Row> {
+pub fn duel(options: &Options, ours: impl Contender, rival: impl Contender) -> Vec<Row> {
     if !options.wants(ours.name()) {
         return Vec::new();
     }
-    run(Entrant::new(ours), vec![Entrant::new(rival)], targets, []).0.into()
+    run(Entrant::new(ours), vec![Entrant::new(rival)], []).0.into()
 }

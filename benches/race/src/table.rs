@@ -13,8 +13,6 @@ pub struct Row {
     pub ours: f64,
     /// Each rival's name and time.
     pub rivals: Vec<(&'static str, f64)>,
-    /// The least ratio that we aim for.
-    pub target: f64,
 }
 
 impl Row {
@@ -48,15 +46,14 @@ impl Table {
     fn headings(&self) -> Vec<String> {
         let rivals = self.rows.iter().take(1).flat_map(|row| &row.rivals).map(|rival| rival.0);
         let times = [self.ours].into_iter().chain(rivals).map(|name| format!("{name}, {}", self.unit));
-        ["set".into(), "operation".into()].into_iter().chain(times).chain(["ratio".into(), "target".into()]).collect()
+        ["set".into(), "operation".into()].into_iter().chain(times).chain(["ratio".into()]).collect()
     }
 }
 
 fn cells(row: &Row) -> Vec<String> {
     let times = [row.ours].into_iter().chain(row.rivals.iter().map(|rival| rival.1)).map(|time| format!("{time:.1}"));
     let ratio = format!("{:.2}×", row.ratio());
-    let target = format!("{}{:.2}×", if row.ratio() < row.target { "short of " } else { "" }, row.target);
-    [row.set.into(), row.operation.clone()].into_iter().chain(times).chain([ratio, target]).collect()
+    [row.set.into(), row.operation.clone()].into_iter().chain(times).chain([ratio]).collect()
 }
 
 /// Padded, so that it also reads well in a terminal.

@@ -42,8 +42,11 @@ pub fn medians(mut runners: Vec<Runner<'_>>) -> Vec<f64> {
             samples[next].push(runners[next].microseconds());
         }
     }
+    // A shared host switches between two speeds, and plain medians could each fall on a different one.
+    let totals = Vec::from_iter((0..ROUNDS).map(|round| samples.iter().map(|times| times[round]).sum::<f64>()));
     let median = |mut times: Vec<f64>| *times.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1;
-    samples.into_iter().map(median).collect()
+    let share = |times: &Vec<f64>| median(times.iter().zip(&totals).map(|(time, total)| time / total).collect());
+    samples.iter().map(|times| share(times) * median(totals.clone())).collect()
 }
 
 /// A 32-byte message for each number. One message would fix a deterministic signer's attempts.

@@ -1,5 +1,6 @@
 //! The program that `cargo xtask instructions` runs under callgrind. It prints a name for each call
-//! of [`counted`], and callgrind writes a profile for each.
+//! of [`counted`], and callgrind writes a profile for each. Under QEMU, the empty lines around a call
+//! take the readings, and `--fastest` leaves out the other backends.
 
 use std::hint::black_box;
 
@@ -14,13 +15,16 @@ const NAMES: [&str; 7] =
 const CALLS: usize = 8;
 
 fn main() {
+    let only_fastest = std::env::args().any(|argument| argument == "--fastest");
     for name in NAMES {
         let set = SETS.iter().find(|set| set.name == name).expect("this is the name of a set");
-        for backend in Backend::available() {
+        for backend in Backend::available().filter(|&backend| !only_fastest || backend == Backend::detect()) {
             let workload = (set.workload)(backend);
             for (operation, operation_name) in Operation::ALL {
                 let calls = if operation == Operation::BatchVerify { 1 } else { CALLS };
+                println!();
                 counted(black_box(&|| (0..calls).for_each(|number| workload(operation, number))));
+                println!();
                 println!("{name}/{backend}/{operation_name}");
             }
         }

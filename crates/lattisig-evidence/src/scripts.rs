@@ -131,7 +131,7 @@ fn in_low_memory<P: ParameterSet>(seed: &[u8], rnd: &[u8; 32], observer: &mut dy
 }
 
 /// A generator that is asked once, for exactly these bytes.
-struct Given<'a>(&'a [u8]);
+pub struct Given<'a>(pub &'a [u8]);
 
 impl TryRng for Given<'_> {
     type Error = Infallible;

@@ -9,7 +9,7 @@ use xshell::{Shell, cmd};
 
 use crate::firmware::qemu::{CORTEX_M4, RISCV32};
 use crate::workspace::{Package, Workspace};
-use crate::{archives, race, toolchain};
+use crate::{aarch64, archives, race, tls, toolchain, wasm};
 
 const FIRMWARE: &str = "crates/firmware/Cargo.toml";
 const EVIDENCE: &str = "crates/lattisig-evidence/Cargo.toml";
@@ -66,7 +66,7 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
 }
 
 fn fmt(sh: &Shell) -> Result<()> {
-    for manifest in ["Cargo.toml", race::MANIFEST, FIRMWARE, EVIDENCE, FUZZ] {
+    for manifest in ["Cargo.toml", race::MANIFEST, tls::MANIFEST, FIRMWARE, EVIDENCE, FUZZ, wasm::MANIFEST] {
         cmd!(sh, "cargo fmt --all --check --manifest-path {manifest}").run()?;
     }
     Ok(())
@@ -81,16 +81,32 @@ fn clippy(sh: &Shell) -> Result<()> {
     let aws_lc = AWS_LC_BUILD_OUTPUT.map(|line| format!("--config=target.{host}.{line}"));
     // In one folder, the workspaces share the builds of their dependencies.
     let without_curves = ["--all-targets", "--no-default-features"];
-    for (manifest, parts) in [("Cargo.toml", everything), (race::MANIFEST, everything), (FUZZ, without_curves)] {
+    for (manifest, parts) in
+        [("Cargo.toml", everything), (race::MANIFEST, everything), (tls::MANIFEST, everything), (FUZZ, without_curves)]
+    {
         let clippy = cmd!(sh, "cargo clippy --manifest-path {manifest} --target-dir target {parts...}");
         clippy.args(&aws_lc).args(deny).run()?;
     }
 
+    // The other architectures' backends.
+    for (target, flags) in [(aarch64::TARGET, ""), ("wasm32-wasip1", wasm::SIMD128)] {
+        let clippy = toolchain::cargo_for(sh, "clippy", target)?.env("RUSTFLAGS", flags);
+        clippy.args(["--package=lattisig-core", "--target-dir=target/lint"]).args(deny).run()?;
+    }
+
+    // With all features, it takes the other path.
+    cmd!(sh, "cargo clippy --package lattisig-c {deny...}").run()?;
+
     let _instrumented = sh.push_env("RUSTFLAGS", "--cfg lattisig_evidence");
     let _folder = sh.push_env("CARGO_TARGET_DIR", toolchain::root().join("target/lint"));
-    for parts in [everything, ["--package=known-answers", "--profile=known-answers"]] {
+    let tools = ["--package=modelled", "--package=qemu-meter"];
+    for parts in [everything, tools, ["--package=known-answers", "--profile=known-answers"]] {
         cmd!(sh, "cargo clippy --manifest-path {EVIDENCE} {parts...} {deny...}").run()?;
     }
+    toolchain::cargo_for(sh, "clippy", CORTEX_M4.target)?
+        .args(["--package=lattisig-c", "--no-deps"])
+        .args(deny)
+        .run()?;
     // The bootloader is for Cortex-M only.
     for (board, images) in [(CORTEX_M4, "--bins"), (RISCV32, "--bin=measure")] {
         for (manifest, program) in [(FIRMWARE, images), (EVIDENCE, "--bin=replay")] {
@@ -130,8 +146,7 @@ fn no_std(sh: &Shell, library: &Package) -> Result<()> {
 }
 
 fn is_hosted(library: &Package, feature: &str) -> bool {
-    HOSTED_FEATURES.contains(&feature)
-        || library.features.get(feature).is_some_and(|implied| implied.iter().any(|other| is_hosted(library, other)))
+    HOSTED_FEATURES.iter().any(|hosted| library.enables(feature, hosted))
 }
 
 fn msrv(sh: &Shell, workspace: &Workspace) -> Result<()> {

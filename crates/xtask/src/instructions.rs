@@ -8,9 +8,11 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use xshell::{Shell, cmd};
 
-use crate::toolchain;
+use crate::{aarch64, parallel, race, toolchain};
 
 const BUDGETS: &str = "benches/instructions.json";
+const ARM_BUDGETS: &str = "benches/instructions-aarch64.json";
+const ARM_CPUS: [&str; 3] = [aarch64::NEWEST, aarch64::NEOVERSE, aarch64::OLDEST];
 /// The binary of `lattisig-benches`, and the function in it whose calls are counted.
 const PROGRAM: &str = "counted";
 const FUNCTION: &str = "counted::counted";
@@ -24,6 +26,12 @@ pub struct Args {
     /// Make the present counts the budgets
     #[arg(long)]
     update: bool,
+    /// Count on aarch64, under QEMU, with and without the SHA-3 instructions
+    #[arg(long)]
+    arm: bool,
+    /// Instead, print those counts beside aws-lc-rs's. It takes minutes to build
+    #[arg(long, requires = "arm", conflicts_with = "update")]
+    peer: bool,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -34,19 +42,23 @@ struct Counts {
 }
 
 pub fn run(sh: &Shell, args: &Args) -> Result<()> {
-    let counts = measure(sh)?;
+    if args.peer {
+        return compare_on_arm(sh);
+    }
+    let (file, counts) = if args.arm { (ARM_BUDGETS, measure_on_arm(sh)?) } else { (BUDGETS, measure(sh)?) };
     if args.update {
-        sh.write_file(BUDGETS, serde_json::to_string_pretty(&counts)? + "\n")?;
-        println!("wrote {} budgets to {BUDGETS}", counts.instructions.len());
+        sh.write_file(file, serde_json::to_string_pretty(&counts)? + "\n")?;
+        println!("wrote {} budgets to {file}", counts.instructions.len());
         return Ok(());
     }
-    let budgets: Counts = serde_json::from_str(&sh.read_file(BUDGETS)?).with_context(|| format!("in {BUDGETS}"))?;
-    ensure!(budgets.architecture == ARCH, "the budgets are for {}, and this is {ARCH}", budgets.architecture);
+    let budgets: Counts = serde_json::from_str(&sh.read_file(file)?).with_context(|| format!("in {file}"))?;
+    let (theirs, ours) = (&budgets.architecture, &counts.architecture);
+    ensure!(theirs == ours, "the budgets are for {theirs}, and this is {ours}");
 
     let mut failures = 0;
     for name in budgets.instructions.keys().chain(counts.instructions.keys()).collect::<BTreeSet<_>>() {
         let (holds, verdict) = judge(counts.instructions.get(name), budgets.instructions.get(name));
-        println!("{name:44} {verdict}");
+        println!("{name:64} {verdict}");
         failures += usize::from(!holds);
     }
     ensure!(
@@ -78,12 +90,47 @@ fn measure(sh: &Shell) -> Result<Counts> {
         .read()?;
 
     let mut instructions = BTreeMap::new();
-    for (name, number) in names.lines().zip(1..) {
+    for (name, number) in names.lines().filter(|line| !line.is_empty()).zip(1..) {
         let count = own_instructions(&sh.read_file(profile.with_extension(number.to_string()))?, &program)?;
         ensure!(count > 0, "callgrind counted nothing in {name}");
         instructions.insert(name.into(), count);
     }
     Ok(Counts { architecture: ARCH.into(), compiler: cmd!(sh, "rustc --version").read()?, instructions })
+}
+
+fn measure_on_arm(sh: &Shell) -> Result<Counts> {
+    let build = aarch64::build(sh)?.args(["--release", "--package=lattisig-benches", "--bin", PROGRAM]);
+    let built = toolchain::executables(build.args(["--target-dir", "target/counted"]))?;
+    let program = built.first().context("cargo built no program")?;
+    let mut instructions = BTreeMap::new();
+    for cpu in ARM_CPUS {
+        let mut qemu = aarch64::metered(sh, cpu, false, program)?;
+        qemu.arg("--fastest");
+        instructions
+            .extend(aarch64::count(qemu)?.into_iter().map(|count| (format!("{cpu}/{}", count.name), count.own)));
+    }
+    Ok(Counts { architecture: "aarch64".into(), compiler: cmd!(sh, "rustc --version").read()?, instructions })
+}
+
+/// Counts every instruction, those of libc too.
+fn compare_on_arm(sh: &Shell) -> Result<()> {
+    let build = aarch64::build(sh)?.args(["--release", "--manifest-path", race::MANIFEST]);
+    let built = toolchain::executables(build.args(["--features=aws-lc", "--bin", PROGRAM]))?;
+    let program = built.first().context("cargo built no program")?;
+    let counts = parallel::map(&ARM_CPUS, |sh, cpu| aarch64::count(aarch64::metered(sh, cpu, false, program)?))?;
+
+    println!("Thousands of instructions a call.\n");
+    println!("| CPU | set | operation | lattisig | aws-lc-rs | ratio |\n|---|---|---|--:|--:|--:|");
+    for (cpu, counts) in ARM_CPUS.iter().zip(counts) {
+        // For each set, our three operations and then theirs.
+        for (ours, theirs) in counts.chunks(6).flat_map(|set| set[..3].iter().zip(&set[3..])) {
+            let (name, calls) = ours.name.rsplit_once(' ').context("a name ends in a number of calls")?;
+            let calls: f64 = calls.parse()?;
+            let [ours, theirs] = [ours, theirs].map(|count| count.all as f64 / calls / 1000.0);
+            println!("| {cpu} | {} | {ours:.0} | {theirs:.0} | {:.2} |", name.replace(' ', " | "), ours / theirs);
+        }
+    }
+    Ok(())
 }
 
 /// The instructions that a callgrind profile puts in `program` itself. That leaves out libc's

@@ -13,8 +13,23 @@ const OPENSSL: &str = "LATTISIG_OPENSSL";
 /// The first with ML-DSA.
 const OLDEST_VERSION: [u32; 2] = [3, 5];
 
-/// With the bytes of a signature.
-const SETS: [(&str, usize); 3] = [("ML-DSA-44", 2420), ("ML-DSA-65", 3309), ("ML-DSA-87", 4627)];
+/// With the bytes of a signature, and of the shortest digest that keeps the set's strength.
+const SETS: [(&str, usize, usize); 3] = [("ML-DSA-44", 2420, 32), ("ML-DSA-65", 3309, 48), ("ML-DSA-87", 4627, 64)];
+/// In the order of their identifiers, with OpenSSL's options.
+const HASHES: [(&str, &str); 12] = [
+    ("sha256", ""),
+    ("sha384", ""),
+    ("sha512", ""),
+    ("sha224", ""),
+    ("sha512-224", ""),
+    ("sha512-256", ""),
+    ("sha3-224", ""),
+    ("sha3-256", ""),
+    ("sha3-384", ""),
+    ("sha3-512", ""),
+    ("shake128", "-xoflen 32"),
+    ("shake256", "-xoflen 64"),
+];
 const ENCODINGS: [&str; 2] = ["PEM", "DER"];
 /// Our name, and OpenSSL's.
 const FORMS: [(&str, &str); 6] = [
@@ -43,13 +58,15 @@ pub fn run(sh: &Shell, _: &Args) -> Result<()> {
     let _scratch = sh.push_dir(scratch.path());
     sh.write_file("message", "lattisig\n".repeat(20_000))?;
     sh.write_file("password", "zwölf Boxkämpfer\n")?;
-    for (set, signature_len) in SETS {
+    for (set, signature_len, shortest_digest) in SETS {
         both.theirs(&format!("genpkey -algorithm {set} -out key"))?;
         both.exchange(signature_len).with_context(|| format!("{set}, with a key from OpenSSL"))?;
         both.ours(&format!("keygen --alg {set} --force --out key"))?;
         both.exchange(signature_len).with_context(|| format!("{set}, with a key from lattisig"))?;
-        println!("{set}: keys in every form, passwords, signatures and certificates pass both ways");
+        both.prehashes(shortest_digest).with_context(|| format!("HashML-DSA with {set}"))?;
+        println!("{set}: keys in every form, passwords, contexts, HashML-DSA, mu and certificates pass both ways");
     }
+    both.odd_password_files()?;
 
     sh.write_file("certificate", output(sh.cmd(built("certificate".as_ref())?))?)?;
     both.check_certificate("certificate")?;
@@ -85,7 +102,67 @@ impl Both<'_> {
         for context in ["boot", &"x".repeat(255)] {
             self.signatures(&format!("--context {context}"), &format!("-pkeyopt context-string:{context}"))?;
         }
+        self.signatures("--context-hex 00ff0a80", "-pkeyopt hexcontext-string:00ff0a80")?;
+        self.external_mu()?;
         self.certificates(signature_len)
+    }
+
+    /// OpenSSL has no HashML-DSA by name, but it hashes the message, and signs an M′ that is given whole.
+    fn prehashes(&self, shortest_digest: usize) -> Result<()> {
+        for (arc, (hash, options)) in (1..).zip(HASHES) {
+            let digest = self.theirs(&format!("dgst -{hash} {options} -binary message"))?;
+            // FIPS 204, Algorithm 4, with the context 00 ff.
+            let head = [1, 2, 0x00, 0xff, 6, 9, 0x60, 0x86, 0x48, 1, 0x65, 3, 4, 2, arc];
+            self.sh.write_file("m-prime", [&head, &digest[..]].concat())?;
+            let (ours, theirs) =
+                (format!("--prehash {hash} --context-hex 00ff"), "-pkeyopt message-encoding:0 -in m-prime");
+            self.sh.write_file("sig", self.theirs(&format!("pkeyutl -sign -inkey key {theirs}"))?)?;
+            self.ours(&format!("verify --key pub --sig sig {ours} message"))?;
+            refused(self.ours("verify --key pub --sig sig --context-hex 00ff message"), "not valid")?;
+
+            match self.ours(&format!("sign --key key {ours} --out - message")) {
+                signed if digest.len() < shortest_digest => refused(signed, "is weaker than")?,
+                signed => {
+                    self.sh.write_file("sig", signed?)?;
+                    self.theirs(&format!("pkeyutl -verify -pubin -inkey pub -sigfile sig {theirs}"))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Each side signs the μ that the other computed, and that side verifies the result as a signature of the message.
+    fn external_mu(&self) -> Result<()> {
+        let shake256 = |file| self.theirs(&format!("dgst -shake256 -xoflen 64 -binary {file}"));
+        self.sh.write_file("raw", self.ours("pubkey --key pub --to raw --out -")?)?;
+        let hashed = [shake256("raw")?, vec![0, 2, 0x00, 0xff], self.sh.read_binary_file("message")?];
+        self.sh.write_file("hashed", hashed.concat())?;
+        self.sh.write_file("their-mu", shake256("hashed")?)?;
+        self.ours("sign --key key --mu --force --out sig their-mu")?;
+        self.theirs("pkeyutl -verify -pubin -inkey pub -sigfile sig -pkeyopt hexcontext-string:00ff -in message")?;
+
+        self.ours("mu --key pub --context-hex 00ff --force --out our-mu message")?;
+        self.theirs("pkeyutl -sign -inkey key -pkeyopt mu:1 -in our-mu -out sig")?;
+        self.ours("verify --key pub --sig sig --context-hex 00ff message")?;
+        self.ours("verify --key pub --sig sig --mu their-mu")?;
+        refused(self.ours("verify --key pub --sig sig message"), "not valid")
+    }
+
+    /// Where OpenSSL reads another password from a file, our error names the cause, and its remedy works.
+    fn odd_password_files(&self) -> Result<()> {
+        let long = "x".repeat(1024);
+        for (file, as_read, cause) in [
+            ("\u{feff}word\n", "\u{feff}word", "byte-order mark"),
+            ("word\r\n", "word\r", "the CR"),
+            (&long, &long[..1023], "1,023 bytes"),
+        ] {
+            self.sh.write_file("odd", file)?;
+            self.theirs("pkcs8 -topk8 -in key -passout file:odd -out locked")?;
+            refused(self.ours("pubkey --key locked --password-file odd --out -"), cause)?;
+            let _password = self.sh.push_env("PASSWORD", as_read);
+            self.same("pubkey --key locked --password-env PASSWORD --out -", "pkey -in key -pubout")?;
+        }
+        Ok(())
     }
 
     /// Both write the same bytes, and both find the same key in them.

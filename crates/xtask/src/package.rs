@@ -6,6 +6,7 @@ use xshell::{Shell, cmd};
 use crate::workspace::Workspace;
 use crate::{archives, toolchain};
 
+const PROGRAMS: [&str; 3] = ["ml_dsa", "others", "tls"];
 /// Parts of the names of symbols that ML-DSA has no use for.
 const FOREIGN_CODE: [&str; 5] = ["aes::", "ctr::", "schemes::round2", "schemes::round3", "schemes::skcn"];
 
@@ -40,12 +41,16 @@ fn from_git(sh: &Shell) -> Result<()> {
     run_consumer(sh, &format!("git = 'file://{}'", repository.display()))
 }
 
-/// Runs both programs, with lattisig taken from `source`.
+/// Runs the programs, with our crates taken from `source`.
 fn run_consumer(sh: &Shell, source: &str) -> Result<()> {
+    let programs = PROGRAMS.map(|name| format!("{{ name = '{name}', path = '{name}.rs' }}")).join(", ");
     let manifest = format!(
         "package = {{ name = 'consumer', edition = '2024' }}
-bin = [{{ name = 'ml_dsa', path = 'ml_dsa.rs' }}, {{ name = 'others', path = 'others.rs' }}]
+bin = [{programs}]
 dependencies.lattisig = {{ {source} }}
+dependencies.lattisig-rustls = {{ {source} }}
+dependencies.rustls = {{ version = '0.23', default-features = false }}
+dependencies.rustls-graviola = '0.4'
 profile.dev.debug = false
 workspace = {{}}
 "
@@ -55,8 +60,7 @@ workspace = {{}}
     for file in sh.read_dir(toolchain::root().join("crates/xtask/consumer"))? {
         sh.copy_file(file, ".")?;
     }
-    cmd!(sh, "cargo run --bin ml_dsa").run()?;
-    Ok(cmd!(sh, "cargo run --bin others").run()?)
+    Ok(PROGRAMS.iter().try_for_each(|name| cmd!(sh, "cargo run --bin {name}").run())?)
 }
 
 /// The builds are not optimised, so no function has lost its symbol by being inlined.

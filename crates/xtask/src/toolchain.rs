@@ -39,8 +39,15 @@ pub fn cargo_with<'a>(sh: &'a Shell, subcommand: &str, target: &str, crates: &st
         format!("run `rustup target add {target}`, or set {SOURCE_TOOLCHAIN} to a toolchain that has rust-src")
     })?;
     let cargo = cargo_in(sh, Path::new(&prefix))?.env("RUSTC_BOOTSTRAP", "1");
-    let has_them = crates == "core" && Path::new(&prefix).join("lib/rustlib").join(target).is_dir();
+    let built = sh.read_dir(Path::new(&prefix).join("lib/rustlib").join(target).join("lib")).unwrap_or_default();
+    let has = |name| built.iter().any(|file| file.to_string_lossy().contains(&format!("lib{name}-")));
+    let has_them = crates.split(',').all(has);
     Ok(cargo.args([subcommand, "--target", target]).args((!has_them).then(|| format!("-Zbuild-std={crates}"))))
+}
+
+/// The argument that makes Cargo link for `target` with `linker`.
+pub fn linker_setting(target: &str, linker: &str) -> String {
+    format!("--config=target.{target}.linker='{linker}'")
 }
 
 /// The `cargo` of the toolchain installed under `prefix`, with that toolchain's other tools.
@@ -67,8 +74,13 @@ pub struct Artifacts {
 
 impl Artifacts {
     pub fn of(build: Cmd<'_>) -> Result<Self> {
+        Self::with_last_arguments(build, &[])
+    }
+
+    /// For a `cargo rustc`, whose last arguments go to the compiler.
+    pub fn with_last_arguments(build: Cmd<'_>, last: &[&str]) -> Result<Self> {
         let mut made = Self { programs: Vec::new(), libraries: Vec::new() };
-        for line in build.arg("--message-format=json-render-diagnostics").read()?.lines() {
+        for line in build.arg("--message-format=json-render-diagnostics").args(last).read()?.lines() {
             let message: serde_json::Value = serde_json::from_str(line)?;
             made.programs.extend(message["executable"].as_str().map(PathBuf::from));
             let rlib = message["filenames"][0].as_str().filter(|file| file.ends_with(".rlib"));

@@ -3,7 +3,7 @@
 use clap::Parser;
 use lattisig::{Backend, MlDsa44, MlDsa65, MlDsa87};
 use lattisig_race::contenders::Forced;
-use lattisig_race::heat::{ML_DSA_TARGETS, duel};
+use lattisig_race::heat::duel;
 use lattisig_race::table::Table;
 use lattisig_race::{Options, pqcrypto};
 
@@ -11,9 +11,9 @@ fn main() -> anyhow::Result<()> {
     let options = Options::parse();
     let rows = Backend::avx2().map(|avx2| {
         [
-            duel(&options, Forced(MlDsa44, avx2), pqcrypto!(pqcrypto_mldsa::mldsa44), ML_DSA_TARGETS),
-            duel(&options, Forced(MlDsa65, avx2), pqcrypto!(pqcrypto_mldsa::mldsa65), ML_DSA_TARGETS),
-            duel(&options, Forced(MlDsa87, avx2), pqcrypto!(pqcrypto_mldsa::mldsa87), ML_DSA_TARGETS),
+            duel(&options, Forced(MlDsa44, avx2), pqcrypto!(pqcrypto_mldsa::mldsa44)),
+            duel(&options, Forced(MlDsa65, avx2), pqcrypto!(pqcrypto_mldsa::mldsa65)),
+            duel(&options, Forced(MlDsa87, avx2), pqcrypto!(pqcrypto_mldsa::mldsa87)),
         ]
     });
     options.report(env!("CARGO_BIN_NAME"), &[Table::new("lattisig", rows.unwrap_or_default().concat())])

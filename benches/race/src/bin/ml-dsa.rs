@@ -64,23 +64,17 @@ fn race<P: ParameterSet>(options: &Options, rivals: Vec<Entrant>, [main, batches
     ];
 
     let ours = Entrant::new(Lattisig(P::default()));
-    let ([keygen, sign, verify], [prepared_sign, prepared_verify, batched]) =
-        heat::run(ours, rivals, heat::ML_DSA_TARGETS, extras);
+    let ([keygen, sign, verify], [prepared_sign, prepared_verify, batched]) = heat::run(ours, rivals, extras);
 
-    let prepared = |plain: &Row, ours, target| Row {
-        operation: format!("prepared {}", plain.operation),
-        ours,
-        target,
-        ..plain.clone()
-    };
-    let prepared = [prepared(&sign, prepared_sign, 2.2), prepared(&verify, prepared_verify, 4.8)];
+    let prepared =
+        |plain: &Row, ours| Row { operation: format!("prepared {}", plain.operation), ours, ..plain.clone() };
+    let prepared = [prepared(&sign, prepared_sign), prepared(&verify, prepared_verify)];
     main.rows.extend([keygen, sign, verify].into_iter().chain(prepared));
     batches.rows.push(Row {
         set: P::NAME,
         operation: format!("prepared verify, each of {GROUP}"),
         ours: batched,
         rivals: vec![("one by one", prepared_verify)],
-        target: 1.25,
     });
     Ok(())
 }

@@ -9,14 +9,12 @@ use lattisig_race::{Options, pqcrypto, require_avx2_build};
 
 require_avx2_build!(pqcrypto_round2::ffi::PQCLEAN_DILITHIUM2_AVX2_crypto_sign_keypair);
 
-const TARGETS: [f64; 3] = [1.35; 3];
-
 fn main() -> anyhow::Result<()> {
     let options = Options::parse();
     let rows = [
-        duel(&options, Lattisig(round2::Dilithium2), pqcrypto!(pqcrypto_round2::dilithium2), TARGETS),
-        duel(&options, Lattisig(round2::Dilithium3), pqcrypto!(pqcrypto_round2::dilithium3), TARGETS),
-        duel(&options, Lattisig(round2::Dilithium4), pqcrypto!(pqcrypto_round2::dilithium4), TARGETS),
+        duel(&options, Lattisig(round2::Dilithium2), pqcrypto!(pqcrypto_round2::dilithium2)),
+        duel(&options, Lattisig(round2::Dilithium3), pqcrypto!(pqcrypto_round2::dilithium3)),
+        duel(&options, Lattisig(round2::Dilithium4), pqcrypto!(pqcrypto_round2::dilithium4)),
     ];
     options.report(env!("CARGO_BIN_NAME"), &[Table::new("lattisig", rows.concat())])
 }

@@ -10,6 +10,6 @@ use lattisig_race::table::Table;
 
 fn main() -> anyhow::Result<()> {
     let options = Options::parse();
-    let rows = duel(&options, Lattisig(Skcn), Lattisig(Dilithium3), [1.0; 3]);
+    let rows = duel(&options, Lattisig(Skcn), Lattisig(Dilithium3));
     options.report(env!("CARGO_BIN_NAME"), &[Table::new("SKCN", rows)])
 }

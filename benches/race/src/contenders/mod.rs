@@ -1,13 +1,13 @@
 //! Each crate behind one interface, called as its own documentation shows.
 
-#[cfg(feature = "all-peers")]
+#[cfg(feature = "aws-lc")]
 mod aws_lc;
 #[cfg(feature = "all-peers")]
 mod libcrux;
 mod ours;
 mod pqcrypto;
 
-#[cfg(feature = "all-peers")]
+#[cfg(feature = "aws-lc")]
 pub use aws_lc::AwsLc;
 #[cfg(feature = "all-peers")]
 pub use libcrux::Libcrux;

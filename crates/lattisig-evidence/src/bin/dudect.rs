@@ -9,7 +9,7 @@ use dudect_bencher::ctbench::{BenchMetadata, BenchName, BenchOpts, run_benches_c
 use dudect_bencher::rand::Rng;
 use dudect_bencher::{BenchRng, Class, CtRunner};
 use lattisig_core::Backend;
-use lattisig_core::evidence::{KERNELS, Operands, SteadyMultiplier};
+use lattisig_core::evidence::{KERNELS, Operands, SteadyTiming};
 use lattisig_evidence::tape::{self, Mode};
 use lattisig_evidence::{Observer, Path, SCRIPTS, Secrets, controls};
 
@@ -44,7 +44,7 @@ fn time_kernel(runner: &mut CtRunner, rng: &mut BenchRng, call: impl Fn(u32, &mu
     let base: [u32; 256] = std::array::from_fn(|_| rng.next_u32());
     let operands = RefCell::new(Operands::ZERO);
     // The library does this around every kernel that multiplies secrets, as `single-step` checks.
-    let _multiplier = SteadyMultiplier::hold();
+    let _timing = SteadyTiming::hold();
     for _ in 0..KERNEL_MEASUREMENTS {
         let (class, secret) = draw(rng);
         operands.borrow_mut().fill(&base.map(|word| (word ^ secret).wrapping_mul(0x9e37_79b1)));

@@ -8,6 +8,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use xshell::{Cmd, Shell};
 
+use crate::aarch64;
 use crate::firmware::qemu::{CORTEX_M4, MICROBIT, RISCV32};
 use crate::toolchain::{self, Artifacts};
 
@@ -24,7 +25,7 @@ impl Cpu {
     fn target(self) -> &'static str {
         match self {
             Self::X86_64 => "x86_64-unknown-linux-gnu",
-            Self::Aarch64 => "aarch64-unknown-linux-gnu",
+            Self::Aarch64 => aarch64::TARGET,
             Self::CortexM0 => MICROBIT.target,
             Self::CortexM4 => CORTEX_M4.target,
             Self::Riscv32 => RISCV32.target,
@@ -32,9 +33,10 @@ impl Cpu {
     }
 
     /// The command that runs `program`.
-    pub fn command(self, program: &Path) -> Command {
-        match self {
-            Self::X86_64 | Self::Aarch64 => Command::new(program),
+    pub fn command(self, sh: &Shell, program: &Path) -> Result<Command> {
+        Ok(match self {
+            Self::X86_64 => Command::new(program),
+            Self::Aarch64 => aarch64::metered(sh, aarch64::NEWEST, true, program)?,
             Self::Riscv32 => RISCV32.command(program),
             // The M4 runs the M0's code too, and has the memory for it. With slow instructions, the
             // board's timer tells one from the next.
@@ -43,7 +45,7 @@ impl Cpu {
                 qemu.args(["-icount", "shift=7"]);
                 qemu
             }
-        }
+        })
     }
 }
 
@@ -65,7 +67,7 @@ pub enum Level {
 pub struct Build {
     pub cpu: Cpu,
     pub level: Level,
-    /// Whether the boards run all sets.
+    /// Whether the emulated CPUs run all sets.
     pub every_set: bool,
 }
 
@@ -92,8 +94,12 @@ impl Build {
         // If the standard library is built from source, it is built once for all levels.
         let settings = settings.iter().chain(&["package.core.opt-level=3", "package.compiler_builtins.opt-level=3"]);
         let target = self.cpu.target();
+        let cargo = match self.cpu {
+            Cpu::Aarch64 => aarch64::build(sh)?,
+            _ => toolchain::cargo_with(sh, "build", target, "core")?,
+        };
         // Cargo locks its folder, so each CPU has its own.
-        Ok(toolchain::cargo_with(sh, "build", target, "core")?
+        Ok(cargo
             .args(["--quiet", "--release", "--manifest-path", "crates/lattisig-evidence/Cargo.toml"])
             .args(["--target-dir", &format!("target/evidence/{target}")])
             .args(settings.map(|setting| format!("--config=profile.release.{setting}")))

@@ -1,8 +1,8 @@
 //! Looks for divisions, whose time depends on their operands, in the disassembly of everything that
-//! key generation, loading and signing are made of. Divisions of public values are refused too, so
-//! nobody has to judge which is which.
+//! key generation, loading and signing are made of. Divisions of public values are refused too,
+//! unless [`EXCEPTIONS`] names the function and the reason.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -13,11 +13,21 @@ use crate::toolchain::Artifacts;
 
 const CONTROL: &str = "control_that_divides";
 
+/// The functions that may have one division, each with the reason why its operands are public.
+const EXCEPTIONS: [(&str, &str); 1] = [(
+    "aes::backends::x86_vaes256::Aes<_>::encrypt",
+    "at opt-level \"z\" it divides a count of AES blocks by the 30 that VAES takes at once, and the set fixes that count",
+)];
+
 pub fn scan(sh: &Shell, cpu: Cpu, made: &Artifacts) -> Result<String> {
     let listing = disassemble(sh, cpu, made)?;
     ensure!(listing.contains("lattisig_core::algorithms::sign::"), "the signer is not in the disassembly");
 
-    let (mut function, mut functions, mut dividing) = ("", 0, BTreeSet::new());
+    judge(&listing)
+}
+
+fn judge(listing: &str) -> Result<String> {
+    let (mut function, mut functions, mut dividing) = ("", 0, BTreeMap::<_, usize>::new());
     for line in listing.lines() {
         if let Some((_address, symbol)) = line.strip_suffix(">:").and_then(|line| line.split_once(" <")) {
             // The others are labels within a function.
@@ -26,12 +36,27 @@ pub fn scan(sh: &Shell, cpu: Cpu, made: &Artifacts) -> Result<String> {
             }
         } else if let Some((_address, instruction)) = line.split_once(':').filter(|_| line.starts_with([' ', '\t'])) {
             ensure!(!instruction.contains("<unknown>"), "llvm-objdump cannot read {function}: {line}");
-            dividing.extend(divides(instruction).then_some(function));
+            if divides(instruction) {
+                *dividing.entry(function).or_default() += 1;
+            }
         }
     }
-    ensure!(dividing.remove(CONTROL), "the control was not found");
+    ensure!(dividing.remove(CONTROL).is_some(), "the control was not found");
+    let mut summary = format!("none in {functions} functions");
+    for (name, reason) in EXCEPTIONS {
+        let before = dividing.len();
+        dividing.retain(|symbol, &mut count| without_hash(symbol) != name || count > 1);
+        if dividing.len() < before {
+            summary += &format!(" but {name} ({reason})");
+        }
+    }
     ensure!(dividing.is_empty(), "these functions divide: {dividing:#?}");
-    Ok(format!("none in {functions} functions; the control's is found"))
+    Ok(summary + "; the control's is found")
+}
+
+/// The path in a symbol, as Rust writes it.
+fn without_hash(symbol: &str) -> String {
+    symbol.rsplit_once("::h").map_or(symbol, |(path, _)| path).replace("$LT$", "<").replace("$GT$", ">")
 }
 
 /// All that the scripts and the control can reach, in any crate but the standard library, which
@@ -45,7 +70,7 @@ fn disassemble(sh: &Shell, cpu: Cpu, made: &Artifacts) -> Result<String> {
     cmd!(sh, "{linker} -flavor gnu -r --gc-sections -u SCRIPTS -u {CONTROL} -o {object} {libraries...}")
         .quiet()
         .run()?;
-    let extension = (cpu == Cpu::Aarch64).then_some("--mattr=+aes");
+    let extension = (cpu == Cpu::Aarch64).then_some("--mattr=+aes,+sha3,+dit");
     Ok(cmd!(sh, "llvm-objdump --disassemble --reloc --demangle --no-show-raw-insn {extension...} {object}").read()?)
 }
 
@@ -66,4 +91,14 @@ fn every_spelling_of_a_division_is_known() {
     let calls = ["R_ARM_THM_CALL __aeabi_uidivmod", "R_RISCV_CALL_PLT __umoddi3", "R_X86_64_PLT32 __udivti3-0x4"];
     assert!(instructions.into_iter().chain(calls).all(divides));
     assert!(!["mulq %rcx", "callq 0x10 <divide>", "R_ARM_THM_CALL __aeabi_lmul"].into_iter().any(divides));
+}
+
+#[test]
+fn an_exception_covers_one_division_in_its_own_function() {
+    let listing = |names: &[&str]| String::from_iter(names.iter().map(|name| format!("0 <{name}>:\n 0: divq %rcx\n")));
+    let excepted = "aes::backends::x86_vaes256::Aes$LT$_$GT$::encrypt::h1e5edad9aabb95d4 (.llvm.82)";
+    assert!(judge(&listing(&[CONTROL, excepted])).unwrap().contains(EXCEPTIONS[0].1));
+    assert!(judge(&listing(&[CONTROL, excepted, &excepted.replace("encrypt", "encrypt_more")])).is_err());
+    assert!(judge(&(listing(&[CONTROL, excepted]) + " 3: divq %rsi\n")).is_err());
+    assert!(judge(&listing(&[excepted])).is_err());
 }

@@ -22,10 +22,10 @@ pub struct Args {
     /// Only these CPUs [default: all]
     #[arg(long)]
     cpu: Vec<Cpu>,
-    /// These optimisation levels [default: 3, s and 1 on x86-64, s and lto on the Cortex-M0, and s elsewhere]
+    /// These optimisation levels [default: 3, s and 1 on x86-64, 3 on aarch64, s and lto on the Cortex-M0, and s elsewhere]
     #[arg(long)]
     level: Vec<Level>,
-    /// Every level on every CPU, and all 18 sets on the emulated boards
+    /// Every level on every CPU, and all 18 sets on the emulated ones
     #[arg(long, conflicts_with = "level")]
     long: bool,
     /// Only the dudect cases whose names contain this
@@ -39,7 +39,7 @@ enum Check {
     Valgrind,
     /// The machine code has no division
     Divisions,
-    /// Two secrets leave the same dead stack and, on the boards, take as many instructions
+    /// Two secrets leave the same dead stack and, under QEMU, take as many instructions; on aarch64, the same ones
     Replay,
     /// No secret is found in the dead stack or the freed heap of a plain build (x86-64)
     Wiping,
@@ -59,6 +59,7 @@ impl Args {
             _ if self.long => Level::value_variants(),
             _ if !self.level.is_empty() => &self.level,
             Cpu::X86_64 => &[Level::O3, Level::Os, Level::O1],
+            Cpu::Aarch64 => &[Level::O3],
             // With the fewest registers and the most inlining, this build spills first.
             Cpu::CortexM0 => &[Level::Os, Level::Lto],
             _ => &[Level::Os],
@@ -85,7 +86,7 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
 /// The checks that share one build, in which the core reports what it declares public.
 fn check_instrumented(sh: &Shell, args: &Args, build: Build) -> Result<()> {
     let valgrind = args.has(Check::Valgrind) && build.cpu == Cpu::X86_64;
-    let replay = args.has(Check::Replay) && build.cpu != Cpu::Aarch64;
+    let replay = args.has(Check::Replay);
     let single_step = args.has(Check::SingleStep) && build.cpu == Cpu::X86_64;
     // Link-time optimisation leaves no machine code in the libraries.
     let divisions = args.has(Check::Divisions) && build.level != Level::Lto;
@@ -94,7 +95,7 @@ fn check_instrumented(sh: &Shell, args: &Args, build: Build) -> Result<()> {
     }
     let programs = [valgrind.then_some("taint"), replay.then_some("replay"), single_step.then_some("single-step")];
     let made = build.instrumented(sh, programs.into_iter().flatten())?;
-    let own_verdict = |name| report(build, name, made.program(name).and_then(|it| verdict(build.cpu.command(it))));
+    let own_verdict = |name| report(build, name, made.program(name).and_then(|it| verdict(build.cpu.command(sh, it)?)));
     let results = [
         valgrind.then(|| report(build, "valgrind", under_valgrind(&made))),
         divisions.then(|| report(build, "divisions", divisions::scan(sh, build.cpu, &made))),

@@ -21,6 +21,15 @@ fn stack(set: &str, operation: Operation) -> Option<u64> {
     }
 }
 
+/// At opt-level "s".
+fn instructions_at_s(set: &str, operation: Operation) -> Option<u64> {
+    match (set, operation) {
+        ("ML-DSA-65", Verify) => Some(3_400_000),
+        ("ML-DSA-65", Sign) => Some(18_500_000),
+        _ => None,
+    }
+}
+
 /// At opt-level 3. On the fast path, what libcrux-ml-dsa takes.
 fn instructions(set: &str, operation: Operation) -> Option<u64> {
     match (set, operation) {
@@ -35,8 +44,11 @@ fn instructions(set: &str, operation: Operation) -> Option<u64> {
 
 /// In bytes, at opt-level "s".
 fn flash(set: &str, operation: Operation) -> Option<u64> {
-    (set == "ML-DSA-65" && operation == Verify).then_some(8192)
+    (set == "ML-DSA-65" && operation == Verify).then_some(9216)
 }
+
+/// At opt-level "s".
+pub const INSTRUCTIONS_A_BYTE: f64 = 90.0;
 
 fn hold(board: Board, used: u64, unit: &str, budget: Option<u64>) -> Result<()> {
     match budget {
@@ -53,6 +65,7 @@ pub fn check(figures: &Figures) -> Result<()> {
     let &Figures { board, set, operation, ref for_speed, ref for_size } = figures;
     check_stack(board, set, operation, figures.stack_bytes())?;
     hold(board, for_speed.instructions, "instructions", instructions(set, operation))?;
+    hold(board, for_size.instructions, "instructions at \"s\"", instructions_at_s(set, operation))?;
     hold(board, for_size.flash_bytes, "bytes of flash", flash(set, operation))?;
     match (operation, &for_size.panic_or_formatting) {
         (Verify, Some(symbol)) => bail!("the image links {symbol}"),

@@ -33,7 +33,7 @@ impl Case {
         let mut attempts = signer.attempts(&mu, Randomness::Hedged(&RND)).zip(1..);
         let (accepted, count) = attempts.find(|(attempt, _)| attempt.rejections.is_empty()).expect("they are endless");
         let signature = set.encode_signature(&accepted.signature);
-        let secrets = Secrets::new(&signer, &seed, &private, &RND, &mu, count).except(&signature);
+        let secrets = Secrets::new(&signer, &seed, &private, &RND, &m_prime, count).except(&signature);
         Self { set, seed, public, private, signature, secrets }
     }
 
@@ -42,12 +42,17 @@ impl Case {
         use Operation::*;
         let mut damaged = self.signature.clone();
         damaged[self.signature.len() / 2] ^= 1;
+        let pair = [&self.public[..], &self.private].concat();
         let (key, calls, answer): (_, &[[&[u8]; 2]], _) = match operation {
-            Keygen | FastKeygen => (&self.seed, &[], [&self.public[..], &self.private].concat()),
+            Keygen | FastKeygen => (&self.seed, &[], pair.clone()),
             CheckKey => (&self.private, &[], Vec::new()),
             Sign | FastSign => (&self.private, &[[MESSAGE, &RND]], self.signature.clone()),
             SignFromSeed => (&self.seed, &[[MESSAGE, &RND]], self.signature.clone()),
-            Verify | FastVerify => (
+            Attempt => (&self.private, &[[MESSAGE, &RND]], Vec::new()),
+            SignChecked => (&pair, &[[MESSAGE, &RND]], self.signature.clone()),
+            PairwiseTest | SelfTest => (&pair, &[], Vec::new()),
+            Hash => (&self.public, &[[MESSAGE, &[]]], Vec::new()),
+            Verify | FastVerify | Boot => (
                 &self.public,
                 &[[MESSAGE, &self.signature], [MESSAGE, &damaged], [b"another message", &self.signature]],
                 Vec::new(),
@@ -57,11 +62,22 @@ impl Case {
         let report = reports.remove(0);
         ensure!(report.succeeded && report.output == answer, "the answer is wrong");
         ensure!(reports.iter().all(|report| !report.succeeded), "a forgery was accepted");
-        if operation.name() != "verify" {
+        // A bootloader has no secret message, and `finish` hands it μ.
+        if operation != Boot {
             self.secrets.search(&report.dead_stack)?;
+        }
+        // The fast verifier wipes only what the message has touched.
+        if operation != FastVerify {
             residue::check_wipe_is_deepest(&report.dead_stack)?;
         }
         Ok(report)
+    }
+
+    /// What each further byte of a long message costs.
+    pub fn instructions_a_byte(&self, sh: &Shell, image: &Image) -> Result<f64> {
+        let long = [0x5a; 32 * 1024];
+        let reports = image.run(sh, &self.set, Operation::Hash, &self.public, &[[&[], &[]], [&long, &[]]])?;
+        Ok((reports[1].instructions - reports[0].instructions) as f64 / long.len() as f64)
     }
 
     /// Signs the benchmark's messages deterministically, under the key of the all-zero seed.

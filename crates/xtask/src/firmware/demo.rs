@@ -16,12 +16,16 @@ const CHALLENGE: [u8; 32] = [3; 32];
 
 /// As in `boot.rs`.
 const HEADER_LEN: usize = 4096;
+pub const BOOT_CONTEXT: &[u8] = b"boot image";
 
 /// The bootloader's slot, holding `image` and its signature by `key`.
-fn signed_slot(key: &PrivateKey<MlDsa65>, image: &[u8]) -> Result<Vec<u8>> {
-    let message = Message::with_context(image, b"boot image")?;
-    let signature = key.sign(Backend::detect(), &message, Randomness::Deterministic)?;
-    let mut slot = [&u32::try_from(image.len())?.to_le_bytes()[..], &signature].concat();
+pub fn signed_slot(key: &PrivateKey<MlDsa65>, image: &[u8]) -> Result<Vec<u8>> {
+    let message = Message::with_context(image, BOOT_CONTEXT)?;
+    slot(image, &key.sign(Backend::detect(), &message, Randomness::Deterministic)?)
+}
+
+pub fn slot(image: &[u8], signature: &[u8]) -> Result<Vec<u8>> {
+    let mut slot = [&u32::try_from(image.len())?.to_le_bytes()[..], signature].concat();
     slot.resize(HEADER_LEN, 0xff);
     slot.extend(image);
     Ok(slot)

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use xshell::Shell;
 
+use super::budgets;
 use super::case::Case;
 use super::image::OptLevel;
 use super::job::{Image, Operation};
@@ -19,7 +20,7 @@ pub struct Figures {
 /// The cost at one opt-level.
 pub struct Cost {
     pub stack_bytes: u64,
-    /// Of the known answer, but for signing at opt-level 3, where it is the benchmark's mean.
+    /// Of the known answer, but for signing, where it is the benchmark's mean.
     pub instructions: u64,
     pub flash_bytes: u64,
     pub panic_or_formatting: Option<String>,
@@ -54,7 +55,7 @@ impl Bench {
                 flash_bytes: image.elf.flash_bytes - empty,
                 panic_or_formatting: image.elf.panic_or_formatting().map(str::to_owned),
             };
-            if operation.name() == "sign" && level == OptLevel::Speed {
+            if operation.name() == "sign" {
                 let reports = case.sign_many(sh, &image, operation)?;
                 cost.instructions =
                     reports.iter().map(|report| report.instructions).sum::<u64>() / reports.len() as u64;
@@ -72,12 +73,39 @@ impl Bench {
             for_size: at(OptLevel::Size, self.empty_for_size)?,
         })
     }
+
+    /// The cost of one of [`Operation::OTHERS`], at opt-level "s".
+    pub fn other_row(&self, sh: &Shell, case: &Case, operation: Operation) -> Result<String> {
+        let image = Image::build(sh, self.board, OptLevel::Size, &[case.set], &[operation])?;
+        let known = case.check(sh, &image, operation)?;
+        let millions = |instructions: u64| format!("{:.2} M", instructions as f64 / 1e6);
+        let instructions = match operation {
+            Operation::Hash => {
+                let cost = case.instructions_a_byte(sh, &image)?;
+                ensure!(cost <= budgets::INSTRUCTIONS_A_BYTE, "{cost:.1} instructions a byte pass the budget");
+                format!("{cost:.1} a byte")
+            }
+            Operation::Attempt => {
+                let costs = case.sign_many(sh, &image, operation)?.into_iter().map(|report| report.instructions);
+                format!("{} at most", millions(costs.max().unwrap_or_default()))
+            }
+            // These depend on the luck of one signature.
+            Operation::SignFromSeed | Operation::SignChecked | Operation::PairwiseTest => "varies".into(),
+            _ => millions(known.instructions),
+        };
+        let flash = image.elf.flash_bytes - self.empty_for_size;
+        Ok(format!("| {} | {} | {instructions} | {flash} |", operation.name(), known.dead_stack.len()))
+    }
 }
 
 impl Figures {
+    pub const OTHERS_HEADER: &str = "\
+| Cortex-M4, ML-DSA-65, \"s\" | stack | instructions | flash |
+|---|--:|--:|--:|";
+
     pub const HEADER: &str = "\
-| CPU | set | path | operation | stack, 3 | stack, \"s\" | instructions, 3 | flash, 3 | flash, \"s\" |
-|---|---|---|---|--:|--:|--:|--:|--:|";
+| CPU | set | path | operation | stack, \"s\" | instructions, \"s\" | flash, \"s\" | stack, 3 | instructions, 3 | flash, 3 |
+|---|---|---|---|--:|--:|--:|--:|--:|--:|";
 
     pub fn stack_bytes(&self) -> u64 {
         self.for_speed.stack_bytes.max(self.for_size.stack_bytes)
@@ -85,29 +113,23 @@ impl Figures {
 
     pub fn table_row(&self) -> String {
         let Self { board, set, operation, for_speed, for_size } = self;
-        format!(
-            "| {} | {set} | {} | {} | {} | {} | {:.2} M | {} | {} |",
-            board.name,
-            operation.path(),
-            operation.name(),
-            for_speed.stack_bytes,
-            for_size.stack_bytes,
-            for_speed.instructions as f64 / 1e6,
-            for_speed.flash_bytes,
-            for_size.flash_bytes,
-        )
+        let [at_s, at_3] = [for_size, for_speed].map(|cost| {
+            format!("{} | {:.2} M | {}", cost.stack_bytes, cost.instructions as f64 / 1e6, cost.flash_bytes)
+        });
+        format!("| {} | {set} | {} | {} | {at_s} | {at_3} |", board.name, operation.path(), operation.name())
     }
 
     /// Written out, because `serde_json` would sort the keys. No value needs escaping.
     pub fn json(&self) -> String {
         format!(
-            r#"{{"target":"{}","set":"{}","path":"{}","operation":"{}","stack_bytes":{},"instructions":{},"flash_bytes":{}}}"#,
+            r#"{{"target":"{}","set":"{}","path":"{}","operation":"{}","stack_bytes":{},"instructions":{},"instructions_at_s":{},"flash_bytes":{}}}"#,
             self.board.target,
             self.set,
             self.operation.path(),
             self.operation.name(),
             self.stack_bytes(),
             self.for_speed.instructions,
+            self.for_size.instructions,
             self.for_size.flash_bytes,
         )
     }

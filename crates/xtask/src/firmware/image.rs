@@ -46,6 +46,8 @@ pub struct Elf {
     pub path: PathBuf,
     /// Code and constants.
     pub flash_bytes: u64,
+    /// Those bytes, from the lowest address on.
+    pub contents: Vec<u8>,
     symbols: BTreeMap<String, u64>,
 }
 
@@ -54,8 +56,13 @@ impl Elf {
         let bytes = fs::read(&path)?;
         let file = object::File::parse(&*bytes)?;
         let flash_bytes = file.segments().map(|segment| segment.file_range().1).sum();
+        let (mut contents, mut origin) = (Vec::new(), None);
+        for segment in file.segments().filter(|segment| segment.file_range().1 > 0) {
+            contents.resize((segment.address() - *origin.get_or_insert(segment.address())) as usize, 0);
+            contents.extend(segment.data()?);
+        }
         let symbols = file.symbols().map(|symbol| Ok((symbol.name()?.to_owned(), symbol.address())));
-        Ok(Self { path, flash_bytes, symbols: symbols.collect::<Result<_>>()? })
+        Ok(Self { path, flash_bytes, contents, symbols: symbols.collect::<Result<_>>()? })
     }
 
     pub fn address_of(&self, symbol: &str) -> Result<u64> {
@@ -65,6 +72,12 @@ impl Elf {
     /// A symbol whose mangled name contains one of `words`.
     pub fn symbol_with(&self, words: &[&str]) -> Option<&str> {
         self.symbols.keys().map(String::as_str).find(|name| words.iter().any(|word| name.contains(word)))
+    }
+
+    /// The function that holds `address`. That of a Thumb function is odd.
+    pub fn symbol_before(&self, address: u64) -> &str {
+        let before = self.symbols.iter().filter(|&(name, &start)| start & !1 <= address && !name.starts_with('$'));
+        before.max_by_key(|&(_, start)| start).map_or("", |(name, _)| name)
     }
 
     /// A symbol of the code that panics or formats.

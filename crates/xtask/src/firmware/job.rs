@@ -18,11 +18,28 @@ pub enum Operation {
     FastVerify,
     SignFromSeed,
     CheckKey,
+    Hash,
+    Boot,
+    Attempt,
+    SignChecked,
+    PairwiseTest,
+    SelfTest,
 }
 
 impl Operation {
     pub const LOW_MEMORY: [Self; 3] = [Self::Keygen, Self::Sign, Self::Verify];
     pub const FAST: [Self; 3] = [Self::FastKeygen, Self::FastSign, Self::FastVerify];
+    /// Measured for one set, on one board, at one opt-level.
+    pub const OTHERS: [Self; 8] = [
+        Self::Hash,
+        Self::Boot,
+        Self::CheckKey,
+        Self::SignFromSeed,
+        Self::Attempt,
+        Self::SignChecked,
+        Self::PairwiseTest,
+        Self::SelfTest,
+    ];
 
     pub fn path(self) -> &'static str {
         if Self::FAST.contains(&self) { "fast" } else { "low-memory" }
@@ -35,6 +52,12 @@ impl Operation {
             Self::Verify | Self::FastVerify => "verify",
             Self::SignFromSeed => "sign from seed",
             Self::CheckKey => "check key",
+            Self::Hash => "hash a message",
+            Self::Boot => "hardened check of an image",
+            Self::Attempt => "one attempt",
+            Self::SignChecked => "sign checked",
+            Self::PairwiseTest => "pairwise test",
+            Self::SelfTest => "self-test",
         }
     }
 }

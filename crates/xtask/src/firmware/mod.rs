@@ -2,8 +2,10 @@
 
 mod budgets;
 mod case;
-mod demo;
+pub mod demo;
+pub mod faults;
 mod figures;
+mod glitcher;
 pub mod image;
 mod job;
 pub mod qemu;
@@ -14,6 +16,7 @@ use lattisig_reference::{SETS, Scheme, Set};
 use xshell::Shell;
 
 use self::case::Case;
+use self::faults::Extent;
 use self::figures::{Bench, Figures};
 use self::image::OptLevel;
 use self::job::{Image, Operation};
@@ -24,12 +27,15 @@ const BOARDS: [Board; 3] = [CORTEX_M4, MICROBIT, RISCV32];
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Print one JSON object a line: the larger stack of opt-levels 3 and "s", instructions at 3, flash at "s"
+    /// Print one JSON object a line: the larger stack of opt-levels 3 and "s", instructions at each, flash at "s"
     #[arg(long)]
     json: bool,
     /// Only sign an image, boot it on the micro:bit and challenge it
     #[arg(long, conflicts_with_all = ["json", "target", "set"])]
     demo: bool,
+    /// Only skip each instruction of the bootloader in turn, on both Cortex-M CPUs and at both opt-levels. Takes minutes
+    #[arg(long, conflicts_with_all = ["json", "demo", "set"])]
+    faults: bool,
     /// Only this target
     #[arg(long, value_parser = BOARDS.map(|board| board.target))]
     target: Option<String>,
@@ -43,10 +49,16 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
         return demo::run(sh);
     }
     let wanted = |choice: &Option<String>, name| choice.as_ref().is_none_or(|choice| choice == name);
+    let boards: Vec<_> = BOARDS.into_iter().filter(|board| wanted(&args.target, board.target)).collect();
+    if args.faults {
+        let cortex_m = boards.iter().filter(|&&board| board != RISCV32);
+        let builds = Vec::from_iter(cortex_m.flat_map(|&board| [(board, OptLevel::Size), (board, OptLevel::Speed)]));
+        ensure!(!builds.is_empty(), "the bootloader is for Cortex-M only");
+        return faults::run(sh, &builds, Extent::Full);
+    }
     let cases: Vec<_> = SETS.into_iter().filter(|set| wanted(&args.set, set.name)).map(Case::new).collect();
     eprintln!("Signing is averaged over {}.", case::benchmark_source());
 
-    let boards: Vec<_> = BOARDS.into_iter().filter(|board| wanted(&args.target, board.target)).collect();
     let outcomes = parallel::map(&boards, |sh, &board| run_board(sh, board, &cases))?;
 
     if !args.json {
@@ -54,6 +66,9 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     }
     for figures in outcomes.iter().flat_map(|outcome| &outcome.figures) {
         println!("{}", if args.json { figures.json() } else { figures.table_row() });
+    }
+    for outcome in outcomes.iter().filter(|outcome| !args.json && !outcome.other_rows.is_empty()) {
+        println!("\n{}\n{}", Figures::OTHERS_HEADER, outcome.other_rows.join("\n"));
     }
     let failures: Vec<_> = outcomes.into_iter().flat_map(|outcome| outcome.failures).collect();
     ensure!(failures.is_empty(), "{} checks failed:\n{}", failures.len(), failures.join("\n"));
@@ -64,6 +79,7 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
 #[derive(Default)]
 struct Outcome {
     figures: Vec<Figures>,
+    other_rows: Vec<String>,
     failures: Vec<String>,
 }
 
@@ -77,6 +93,9 @@ impl Outcome {
 fn run_board(sh: &Shell, board: Board, cases: &[Case]) -> Result<Outcome> {
     if board == MICROBIT {
         demo::run(sh)?;
+    }
+    if board == CORTEX_M4 {
+        faults::run(sh, &[(board, OptLevel::Size)], Extent::Last)?;
     }
     let mut outcome = Outcome::default();
     check_together(sh, board, cases, &mut outcome)?;
@@ -92,6 +111,12 @@ fn run_board(sh: &Shell, board: Board, cases: &[Case]) -> Result<Outcome> {
                 outcome.figures.push(figures);
             }
         }
+        if board == CORTEX_M4 && case.set.name == "ML-DSA-65" {
+            for operation in Operation::OTHERS {
+                let row = outcome.note(board, &case.set, operation, bench.other_row(sh, case, operation));
+                outcome.other_rows.extend(row);
+            }
+        }
     }
     Ok(outcome)
 }
@@ -99,7 +124,8 @@ fn run_board(sh: &Shell, board: Board, cases: &[Case]) -> Result<Outcome> {
 /// Checks every case in one image, where the compiler cannot specialise the code to one set or call.
 fn check_together(sh: &Shell, board: Board, cases: &[Case], outcome: &mut Outcome) -> Result<()> {
     let sets: Vec<_> = cases.iter().map(|case| case.set).collect();
-    let mut operations = [&Operation::LOW_MEMORY[..], &[Operation::SignFromSeed, Operation::CheckKey]].concat();
+    let mut operations =
+        [&Operation::LOW_MEMORY[..], &[Operation::SignFromSeed, Operation::CheckKey, Operation::Hash]].concat();
     if board != MICROBIT {
         operations.extend(Operation::FAST);
     }
@@ -122,10 +148,10 @@ fn check_together(sh: &Shell, board: Board, cases: &[Case], outcome: &mut Outcom
 fn fits(board: Board, set: &Set, operation: Operation) -> bool {
     board != MICROBIT
         || match operation {
-            Operation::Verify | Operation::CheckKey => true,
+            Operation::Verify | Operation::CheckKey | Operation::Hash => true,
             Operation::Keygen => !set.aes || set.k <= 6,
             Operation::Sign => !set.aes || set.k <= 5,
             Operation::SignFromSeed => !set.aes && set.k <= 6,
-            Operation::FastKeygen | Operation::FastSign | Operation::FastVerify => false,
+            _ => false,
         }
 }

@@ -63,9 +63,22 @@ impl Board {
 
     /// Programs each `(address, bytes)` of `flash`, and runs `elf` to its end with `input` to read.
     pub fn run(&self, sh: &Shell, elf: &Path, flash: &[(u64, &[u8])], input: &[u8]) -> Result<Exit> {
+        self.run_with(sh, elf, flash, input, &[])
+    }
+
+    /// [`Self::run`], with more `options` for the emulator.
+    pub fn run_with(
+        &self,
+        sh: &Shell,
+        elf: &Path,
+        flash: &[(u64, &[u8])],
+        input: &[u8],
+        options: &[&str],
+    ) -> Result<Exit> {
         let folder = sh.create_temp_dir()?;
         let file = |name: &str| folder.path().join(name);
         let mut qemu = self.command(elf);
+        qemu.args(options);
         for (address, bytes) in flash {
             fs::write(file(&address.to_string()), bytes)?;
             qemu.args(["-device", &format!("loader,file={address},addr={address},force-raw=on")]);

@@ -24,10 +24,16 @@ pub fn check_wipe_is_deepest(dead_stack: &[u8]) -> Result<()> {
 pub struct Secrets(HashMap<[u8; 4], &'static str>);
 
 impl Secrets {
-    /// The secrets of making a key from `seed`, and of `attempts` at signing `mu` with it.
-    pub fn new(signer: &Signer, seed: &[u8], private: &[u8], rnd: &[u8; 32], mu: &[u8], attempts: usize) -> Self {
+    /// The secrets of making a key from `seed`, and of `attempts` at signing `m_prime` with it.
+    pub fn new(signer: &Signer, seed: &[u8], private: &[u8], rnd: &[u8; 32], m_prime: &[u8], attempts: usize) -> Self {
         let (set, key) = (&signer.set, &signer.sk);
         let mut secrets = Self(HashMap::new());
+
+        let mu = &signer.mu(m_prime)[..];
+        let squeezed = secrets.add_shake("the Keccak state that yields μ", &[&key.tr, m_prime].concat(), 1);
+        assert!(squeezed.starts_with(mu), "the states searched for are those of the message");
+        secrets.add("μ", mu);
+        secrets.add("the message", m_prime);
 
         let dimensions = if set.scheme == Scheme::MlDsa { &[set.k as u8, set.l as u8][..] } else { &[] };
         let expanded = secrets.add_shake("the Keccak state that expands the seed", &[seed, dimensions].concat(), 1);
@@ -118,12 +124,15 @@ mod tests {
 
     #[test]
     fn one_word_of_a_secret_is_found_at_any_alignment() {
-        let (seed, rnd, mu) = ([0x5a; 32], [1; 32], [2; 64]);
+        let (seed, rnd, message) = ([0x5a; 32], [1; 32], b"a token");
         let (_, private) = SETS[0].keygen(&seed);
         let signer = SETS[0].signer(&private);
-        let secrets = Secrets::new(&signer, &seed, &private, &rnd, &mu, 1);
+        let secrets = Secrets::new(&signer, &seed, &private, &rnd, message, 1);
+        let mu = signer.mu(message);
         let mask_seed = signer.mask_seed(&mu, Randomness::Hedged(&rnd));
-        for (name, secret) in [("the seed", &seed[..]), ("K", &signer.sk.key), ("ρ″", &mask_seed)] {
+        for (name, secret) in
+            [("the seed", &seed[..]), ("K", &signer.sk.key), ("ρ″", &mask_seed), ("μ", &mu), ("the message", message)]
+        {
             let error = secrets.search(&[&[0; 3], &secret[..4], &[0; 8]].concat()).unwrap_err();
             assert_eq!(error.to_string(), format!("a word of {name} is left 12 bytes down the dead stack"));
         }

@@ -2,11 +2,14 @@
 
 use core::fmt::{self, Write};
 
+use crate::trace::Route;
+
 pub const COUNTS_INSTRUCTIONS: bool = true;
+pub const SEES_ADDRESSES: bool = false;
 
 /// Exact to one instruction. The start waits in memory: in a register, it would be saved to the
 /// stack that is compared.
-pub fn count_instructions(run: &mut dyn FnMut()) -> u32 {
+pub fn follow(run: &mut dyn FnMut()) -> Route {
     static mut START: u32 = 0;
     // SAFETY: there is one thread, and no call of this function runs inside another.
     let ticks = unsafe {
@@ -15,7 +18,8 @@ pub fn count_instructions(run: &mut dyn FnMut()) -> u32 {
         now().wrapping_sub((&raw const START).read_volatile())
     };
     // On Arm, a tick takes 40 ns and an instruction 128 ns.
-    if cfg!(target_arch = "arm") { ((u64::from(ticks) * 5 + 8) / 16) as u32 } else { ticks }
+    let instructions = if cfg!(target_arch = "arm") { ((u64::from(ticks) * 5 + 8) / 16) as u32 } else { ticks };
+    Route { instructions, ..Route::UNSEEN }
 }
 
 /// The board's 25 MHz counter. SysTick's 24 bits are too few at this rate.
@@ -31,12 +35,6 @@ fn now() -> u32 {
     // SAFETY: it only reads a counter.
     unsafe { core::arch::asm!("csrr {}, minstret", out(reg) instructions, options(nostack)) };
     instructions
-}
-
-/// Emulation is slow. These four have between them every kernel, sampler, stream and rounding.
-pub fn runs(set: &str) -> bool {
-    option_env!("LATTISIG_EVERY_SET").is_some()
-        || ["ML-DSA-44", "Dilithium3-R3", "Dilithium1-AES-R2", "SKCN"].contains(&set)
 }
 
 pub fn report(line: fmt::Arguments<'_>) {

@@ -1,14 +1,13 @@
-//! Under an operating system. Valgrind looks for branches there, so instructions are not counted.
+//! On the machine itself. Valgrind looks for branches there, so instructions are not counted.
+
+use crate::trace::Route;
 
 pub const COUNTS_INSTRUCTIONS: bool = false;
+pub const SEES_ADDRESSES: bool = false;
 
-pub fn count_instructions(run: &mut dyn FnMut()) -> u32 {
+pub fn follow(run: &mut dyn FnMut()) -> Route {
     run();
-    0
-}
-
-pub fn runs(_set: &str) -> bool {
-    true
+    Route::UNSEEN
 }
 
 pub fn report(line: std::fmt::Arguments<'_>) {

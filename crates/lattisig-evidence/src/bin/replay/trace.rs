@@ -11,22 +11,34 @@ use crate::platform;
 
 const MAX_STEPS: usize = 8;
 
+/// The way that a step took through the code.
+#[derive(Clone, Copy)]
+pub struct Route {
+    pub instructions: u32,
+    /// A digest of the addresses of the instructions and of their operands.
+    pub addresses: u64,
+}
+
+impl Route {
+    pub const UNSEEN: Self = Self { instructions: 0, addresses: 0 };
+}
+
 struct Trace {
     steps: usize,
     names: [Option<&'static str>; MAX_STEPS],
-    instructions: [u32; MAX_STEPS],
+    routes: [Route; MAX_STEPS],
     stacks: [DeadStack; MAX_STEPS],
 }
 
 impl Trace {
     const EMPTY: Self =
-        Self { steps: 0, names: [None; MAX_STEPS], instructions: [0; MAX_STEPS], stacks: [[0; _]; MAX_STEPS] };
+        Self { steps: 0, names: [None; MAX_STEPS], routes: [Route::UNSEEN; MAX_STEPS], stacks: [[0; _]; MAX_STEPS] };
 }
 
 impl Observer for Trace {
     fn observe(&mut self, step: &'static str, run: &mut dyn FnMut()) {
         let dead = &mut self.stacks[self.steps];
-        self.instructions[self.steps] = platform::count_instructions(&mut || stack::capture(run, dead));
+        self.routes[self.steps] = platform::follow(&mut || stack::capture(run, dead));
         self.names[self.steps] = Some(step);
         self.steps += 1;
     }
@@ -57,9 +69,11 @@ impl Traces {
             let words = current.stacks[step].iter().rev().zip(earlier.stacks[step].iter().rev());
             let depths = (0..).step_by(4).zip(words).filter_map(|(depth, (a, b))| (a != b).then_some(depth));
             let (residue, depths) = depths.fold((0, (usize::MAX, 0)), |(n, (top, _)), at| (n + 4, (top.min(at), at)));
+            let (route, earlier_route) = (current.routes[step], earlier.routes[step]);
             Difference {
                 name: current.names[step].expect("the step ran"),
-                extra_instructions: i64::from(current.instructions[step]) - i64::from(earlier.instructions[step]),
+                extra_instructions: i64::from(route.instructions) - i64::from(earlier_route.instructions),
+                other_addresses: route.addresses != earlier_route.addresses,
                 residue,
                 depths,
             }
@@ -82,6 +96,7 @@ impl Traces {
 pub struct Difference {
     pub name: &'static str,
     pub extra_instructions: i64,
+    pub other_addresses: bool,
     /// The bytes of dead stack, in whole words, that differ.
     pub residue: usize,
     /// How far down the first and the last of them lie.
@@ -90,7 +105,9 @@ pub struct Difference {
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {:+} instructions, {} bytes of residue", self.name, self.extra_instructions, self.residue)?;
+        let Self { name, extra_instructions, residue, .. } = self;
+        let addresses = if self.other_addresses { ", other addresses" } else { "" };
+        write!(f, "{name}: {extra_instructions:+} instructions{addresses}, {residue} bytes of residue")?;
         if self.residue > 0 { write!(f, " from depth {} to {}", self.depths.0, self.depths.1) } else { Ok(()) }
     }
 }

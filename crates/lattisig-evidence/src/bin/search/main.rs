@@ -2,6 +2,7 @@
 //! on the library exactly as users build it.
 
 mod heap;
+mod messages;
 mod needles;
 
 use std::collections::BTreeSet;
@@ -43,7 +44,7 @@ fn main() -> ExitCode {
     assert_eq!(found, [(controls::COPY, "K"), (controls::FREED, "K")].into());
 
     let (mut steps, mut finds) = (0, 0);
-    for script in &SCRIPTS {
+    for script in SCRIPTS.iter().chain(&messages::SCRIPTS) {
         let needles = needles_of(script);
         for path in Path::all() {
             let (count, found) = search(script, &needles, path);

@@ -6,6 +6,8 @@ use lattisig_evidence::{MESSAGE, Secrets};
 use lattisig_reference::{Poly, Randomness, Scheme, Set, pure_message};
 use shake::{ExtendableOutput, Shake256, Update, XofReader};
 
+use crate::messages::TOKEN;
+
 pub struct Needles {
     /// Every 8 bytes in a row of the secret strings: what one register holds.
     strings: HashMap<[u8; 8], &'static str>,
@@ -20,8 +22,11 @@ impl Needles {
         let seed = &secrets.seed[..set.seed_len()];
         let signer = set.signer(&set.keygen(seed).1);
         let key = &signer.sk;
-        let m_prime = if set.scheme == Scheme::MlDsa { pure_message(&[], MESSAGE) } else { MESSAGE.to_vec() };
-        let mu = signer.mu(&m_prime);
+        let mu_of =
+            |text: &[u8]| signer.mu(&if set.scheme == Scheme::MlDsa { pure_message(&[], text) } else { text.to_vec() });
+        let mu = mu_of(MESSAGE);
+        needles.add_string("the message", TOKEN);
+        needles.add_string("μ", &mu_of(TOKEN));
 
         let sigma = secret_seed(set, seed);
         assert_eq!(set.expand_s(&sigma).0, key.s1);
