@@ -49,10 +49,10 @@ impl LaneSet {
         self.0 as u32 >> count == 0
     }
 
-    /// Whether the first `count` lanes are among these.
+    /// The lowest lane that is not among these.
     #[inline(always)]
-    pub const fn has_first(self, count: usize) -> bool {
-        self.0.trailing_ones() as usize >= count
+    pub const fn first_absent(self) -> usize {
+        self.0.trailing_ones() as usize
     }
 
     #[inline(always)]
@@ -92,6 +92,13 @@ impl Interleaved {
     pub fn copy_in(&mut self, lane: usize, state: &State) {
         for (&word, row) in state.0.as_chunks().0.iter().zip(&mut self.0) {
             row[lane % MAX_LANES] = u64::from_ne_bytes(word);
+        }
+    }
+
+    #[inline]
+    pub fn swap(&mut self, lane: usize, state: &mut State) {
+        for (word, row) in state.0.as_chunks_mut().0.iter_mut().zip(&mut self.0) {
+            *word = core::mem::replace(&mut row[lane % MAX_LANES], u64::from_ne_bytes(*word)).to_ne_bytes();
         }
     }
 

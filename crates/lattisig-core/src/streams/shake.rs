@@ -1,7 +1,7 @@
 //! Streams of SHAKE(seed ‖ nonce), one in each lane.
 //!
 //! A stream stays in its lane from its first block to its last, and gives up only the blocks. A
-//! *guest*, the state of some other hash, borrows lane 0 for one permutation.
+//! *guest*, the state of some other hash, changes places with a lane's state for one permutation.
 
 use bytemuck::Zeroable;
 
@@ -9,8 +9,6 @@ use super::queue::SLOT;
 use super::{Permute, Plan, Reader, Sponge, StreamKind, Xof};
 use crate::backend::{Interleaved, LaneSet, MAX_LANES, State};
 use crate::secret::{KernelStack, SMALL_KERNELS, wipe};
-
-const GUEST: usize = 0;
 
 pub struct Shake {
     states: Interleaved,
@@ -21,22 +19,14 @@ pub struct Shake {
     next_block: [usize; MAX_LANES],
     /// The slots whose chunks are begun and not complete, a bit for each.
     incomplete: u32,
-    /// The stream that a guest drove out of its lane, until another is free.
-    parked: Parked,
+    /// How many guests there have been.
+    guests: usize,
     /// The state of every stream before its first permutation, but for the nonce.
     opened: Sponge,
 }
 
-struct Parked {
-    is_present: bool,
-    slot: u8,
-    next_block: usize,
-    /// With one lane nothing is parked, and firmware has no stack to spare.
-    state: [State; (MAX_LANES > 1) as usize],
-}
-
 #[allow(unsafe_code)]
-// SAFETY: every field is made of integers and a `bool`.
+// SAFETY: every field is made of integers.
 unsafe impl Zeroable for Shake {}
 
 /// Seed and nonce together are shorter than a block.
@@ -115,25 +105,34 @@ impl Shake {
         slot * SLOT
     }
 
-    /// One permutation of the guest and of every lane that has work.
+    /// One permutation of the guest and of the streams in the other lanes.
     #[inline(never)]
     fn step(&mut self, plan: &mut Plan, chunks: &mut [u8], guest: Option<&mut State>) {
         let backend = plan.backend;
-        if guest.is_some() && self.busy.contains(GUEST) {
-            self.park(GUEST);
-        }
-        self.occupy_lanes(plan, guest.is_none());
-        if let Some(guest) = guest {
-            self.states.copy_in(GUEST, guest);
-            self.states.permute(backend, self.busy.with(GUEST));
-            self.states.copy_out(GUEST, guest);
-        } else {
-            assert!(self.busy != LaneSet::EMPTY, "no stream is left");
-            self.states.permute(backend, self.busy);
+        // Only cheap lanes are spent on masks that may never be needed.
+        let is_speculation = plan.kind.secret && (guest.is_some() || plan.row_len() <= backend.cheap_lanes());
+        let lanes = if is_speculation { backend.cheap_lanes() } else { backend.lanes() };
+        if self.busy.first_absent() < lanes {
+            self.begin_streams(plan, lanes);
         }
 
-        backend.copy_blocks(&self.states, self.busy, plan.kind.rate, chunks, &self.next_block);
-        for lane in self.busy.iter() {
+        let mut advancing = self.busy;
+        if let Some(guest) = guest {
+            // Full lanes are lent in turn. Were it always the same one, its last stream would finish alone.
+            self.guests = self.guests.wrapping_add(1);
+            let free = self.busy.first_absent();
+            let lane = if free < lanes { free } else { self.guests & (lanes - 1) };
+            advancing = advancing.without(lane);
+            self.states.swap(lane, guest);
+            self.states.permute(backend, advancing.with(lane));
+            self.states.swap(lane, guest);
+        } else {
+            assert!(advancing != LaneSet::EMPTY, "no stream is left");
+            self.states.permute(backend, advancing);
+        }
+
+        backend.copy_blocks(&self.states, advancing, plan.kind.rate, chunks, &self.next_block);
+        for lane in advancing.iter() {
             self.next_block[lane] += plan.kind.rate;
             if self.next_block[lane] >= usize::from(self.slots[lane]) * SLOT + plan.kind.chunk {
                 self.incomplete &= !(1 << self.slots[lane]);
@@ -142,45 +141,24 @@ impl Shake {
         }
     }
 
-    fn park(&mut self, lane: usize) {
-        let parked = &mut self.parked;
-        debug_assert!(!parked.is_present, "it takes a free lane before any new stream does");
-        (parked.is_present, parked.slot, parked.next_block) = (true, self.slots[lane], self.next_block[lane]);
-        parked.state.iter_mut().for_each(|state| self.states.copy_out(lane, state));
-        self.busy = self.busy.without(lane);
-    }
-
-    /// Gives the free lanes to the oldest streams that have none, and the guest's lane last.
-    fn occupy_lanes(&mut self, plan: &mut Plan, guests_too: bool) {
-        let backend = plan.backend;
-        // Only cheap lanes are spent on masks that may never be needed.
-        let is_speculation = plan.kind.secret && (!guests_too || plan.row_len() <= backend.cheap_lanes());
-        let lanes = if is_speculation { backend.cheap_lanes() } else { backend.lanes() };
-        if (if guests_too { self.busy } else { self.busy.with(GUEST) }).has_first(lanes) {
-            return;
-        }
+    /// Gives the next streams to those of the first `lanes` lanes that are free.
+    fn begin_streams(&mut self, plan: &mut Plan, lanes: usize) {
         if plan.is_new() {
             open(&mut self.opened, plan.kind, plan.seed(), 0);
         }
         let (mut fresh, mut nonces) = (LaneSet::EMPTY, [[0; 8]; MAX_LANES]);
-        for lane in (1..lanes).chain(guests_too.then_some(GUEST)) {
+        for lane in 0..lanes {
             if self.busy.contains(lane) {
                 continue;
-            } else if core::mem::take(&mut self.parked.is_present) {
-                (self.slots[lane], self.next_block[lane]) = (self.parked.slot, self.parked.next_block);
-                self.parked.state.iter().for_each(|state| self.states.copy_in(lane, state));
-            } else if let Some((slot, nonce)) = plan.begin() {
-                (self.slots[lane], self.next_block[lane]) = (slot as u8, slot * SLOT);
-                self.incomplete |= 1 << slot;
-                nonces[lane] = (u64::from(nonce) & ((1 << (8 * plan.kind.nonce_len)) - 1)).to_le_bytes();
-                fresh = fresh.with(lane);
-            } else {
-                break;
             }
-            self.busy = self.busy.with(lane);
+            let Some((slot, nonce)) = plan.begin() else { break };
+            (self.slots[lane], self.next_block[lane]) = (slot as u8, slot * SLOT);
+            self.incomplete |= 1 << slot;
+            nonces[lane] = (u64::from(nonce) & ((1 << (8 * plan.kind.nonce_len)) - 1)).to_le_bytes();
+            (fresh, self.busy) = (fresh.with(lane), self.busy.with(lane));
         }
         if fresh != LaneSet::EMPTY {
-            backend.fill_lanes(&mut self.states, fresh, &self.opened.state);
+            plan.backend.fill_lanes(&mut self.states, fresh, &self.opened.state);
             // Every seed is whole words.
             fresh.iter().for_each(|lane| self.states.absorb(lane, plan.seed().len() / 8, &[nonces[lane]]));
         }
