@@ -39,9 +39,9 @@ pub fn record(part: &str, markdown: &str) -> Result<()> {
     let captioned = format!("{}.\n\n{markdown}", machine()?);
     match part {
         "ml-dsa" => replace_block(&mut page, &format!("ml-dsa, {}", Backend::detect()), &captioned)?,
-        // On a CPU that has nothing newer, the other part has filled this block.
+        // On a CPU that has nothing newer, nothing was forced.
         "avx2" if Backend::avx2() == Some(Backend::detect()) => {}
-        "avx2" => replace_block(&mut page, "ml-dsa, AVX2", &format!("AVX2 was forced, on: {captioned}"))?,
+        "avx2" => replace_block(&mut page, part, &captioned)?,
         _ => replace_block(&mut page, part, markdown)?,
     }
     replace_block(&mut page, "machine", &format!("{}.\n", machine()?))?;
