@@ -147,10 +147,8 @@ impl Shake {
             open(&mut self.opened, plan.kind, plan.seed(), 0);
         }
         let (mut fresh, mut nonces) = (LaneSet::EMPTY, [[0; 8]; MAX_LANES]);
-        for lane in 0..lanes {
-            if self.busy.contains(lane) {
-                continue;
-            }
+        let busy = self.busy;
+        for lane in (0..lanes).filter(|&lane| !busy.contains(lane)) {
             let Some((slot, nonce)) = plan.begin() else { break };
             (self.slots[lane], self.next_block[lane]) = (slot as u8, slot * SLOT);
             self.incomplete |= 1 << slot;
