@@ -17,8 +17,6 @@ pub struct Shake {
     /// For each of those, the slot of its chunk, and where its next block goes.
     slots: [u8; MAX_LANES],
     next_block: [usize; MAX_LANES],
-    /// The slots whose chunks are begun and not complete, a bit for each.
-    incomplete: u32,
     /// How many guests there have been.
     guests: usize,
     /// The state of every stream before its first permutation, but for the nonce.
@@ -74,7 +72,7 @@ impl Xof for Shake {
         if plan.backend.lanes() == 1 {
             return self.squeeze_alone(plan, chunks);
         }
-        while !plan.has_begun_oldest() || self.incomplete >> plan.oldest_slot() & 1 == 1 {
+        while !plan.has_begun_oldest() || self.is_filling(plan.oldest_slot()) {
             self.step(plan, chunks, None);
         }
         plan.oldest_slot() * SLOT
@@ -84,7 +82,7 @@ impl Xof for Shake {
     fn permute_beside(&mut self, plan: &mut Plan, chunks: &mut [u8], guest: &mut State) {
         // The next attempt's masks may never be needed, so they are worth only lanes that are nearly free.
         let lanes_pay = plan.backend.lanes_pay_for(if plan.kind.secret { 2 } else { MAX_LANES });
-        if lanes_pay && (self.incomplete != 0 || plan.can_begin()) {
+        if lanes_pay && (self.busy != LaneSet::EMPTY || plan.can_begin()) {
             self.step(plan, chunks, Some(guest));
         } else {
             plan.backend.keccak(guest);
@@ -98,6 +96,11 @@ impl Xof for Shake {
 }
 
 impl Shake {
+    #[inline]
+    fn is_filling(&self, slot: usize) -> bool {
+        self.busy.iter().any(|lane| usize::from(self.slots[lane]) == slot)
+    }
+
     fn squeeze_alone(&mut self, plan: &mut Plan, chunks: &mut [u8]) -> usize {
         let (slot, nonce) = plan.begin().expect("a stream is left");
         open(&mut self.opened, plan.kind, plan.seed(), nonce);
@@ -135,7 +138,6 @@ impl Shake {
         for lane in advancing.iter() {
             self.next_block[lane] += plan.kind.rate;
             if self.next_block[lane] >= usize::from(self.slots[lane]) * SLOT + plan.kind.chunk {
-                self.incomplete &= !(1 << self.slots[lane]);
                 self.busy = self.busy.without(lane);
             }
         }
@@ -151,7 +153,6 @@ impl Shake {
         for lane in (0..lanes).filter(|&lane| !busy.contains(lane)) {
             let Some((slot, nonce)) = plan.begin() else { break };
             (self.slots[lane], self.next_block[lane]) = (slot as u8, slot * SLOT);
-            self.incomplete |= 1 << slot;
             nonces[lane] = (u64::from(nonce) & ((1 << (8 * plan.kind.nonce_len)) - 1)).to_le_bytes();
             (fresh, self.busy) = (fresh.with(lane), self.busy.with(lane));
         }
