@@ -37,21 +37,13 @@ const COSE_MARKS: [(usize, &[&[u8]]); 6] = [
 ];
 
 pub(super) fn classify(bytes: &[u8], algorithm: Option<Algorithm>) -> Result<Encoding, Error> {
-    let head = |len: usize| &bytes[..len.min(bytes.len())];
-    let first = bytes.first().copied().unwrap_or(0);
-    // An array or a map.
-    let starts_as_cbor = choice(first & 0xc0 == 0x80);
-    let is_cose = any(COSE_MARKS.map(|(reach, marks)| !any(marks.iter().map(|mark| !has(head(reach), mark)))));
-    let has_pem = has(bytes, b"-----BEG") | has(bytes, b"-\0-\0-\0-\0");
-    let has_jwk = has(bytes, b"\"kty\"") & has(bytes, b"\"AKP\"");
-
     if algorithm.is_none() && Algorithm::fitting(Item::Seed, bytes.len()).next().is_some() {
         Ok(Encoding::Raw)
     } else if is_der(bytes).into() {
         Ok(Encoding::Der)
-    } else if (starts_as_cbor & is_cose).into() {
+    } else if is_cose(bytes).into() {
         Ok(Encoding::Cose)
-    } else if (has_pem | has_jwk | is_utf8(bytes) | is_utf16(bytes) | is_wide_latin(bytes) | is_latin1(bytes)).into() {
+    } else if is_text(bytes).into() {
         text::encoding(bytes, algorithm)
     } else if raw::has_known_length(bytes) {
         Ok(Encoding::Raw)
@@ -69,9 +61,21 @@ pub(super) fn classify(bytes: &[u8], algorithm: Option<Algorithm>) -> Result<Enc
 }
 
 pub(super) fn is_der(bytes: &[u8]) -> Choice {
-    let head = |len: usize| &bytes[..len.min(bytes.len())];
     let [.., high, low] = bytes.len().wrapping_sub(4).to_be_bytes();
-    has(head(4), &[0x30, 0x82, high, low]) | has(head(1), &[0x30]) & any(DER_MARKS.map(|mark| has(head(16), mark)))
+    has(head(bytes, 4), &[0x30, 0x82, high, low])
+        | has(head(bytes, 1), &[0x30]) & any(DER_MARKS.map(|mark| has(head(bytes, 16), mark)))
+}
+
+fn is_cose(bytes: &[u8]) -> Choice {
+    let is_array_or_map = choice(bytes.first().copied().unwrap_or(0) & 0xc0 == 0x80);
+    let has_all = |(reach, marks): (usize, &[&[u8]])| !any(marks.iter().map(|mark| !has(head(bytes, reach), mark)));
+    is_array_or_map & any(COSE_MARKS.map(has_all))
+}
+
+fn is_text(bytes: &[u8]) -> Choice {
+    let has_pem = has(bytes, b"-----BEG") | has(bytes, b"-\0-\0-\0-\0");
+    let has_jwk = has(bytes, b"\"kty\"") & has(bytes, b"\"AKP\"");
+    has_pem | has_jwk | is_utf8(bytes) | is_utf16(bytes) | is_wide_latin(bytes) | is_latin1(bytes)
 }
 
 // The chances below are those of 32 random bytes, the shortest key. Their sum is below 2⁻³².
@@ -121,6 +125,10 @@ fn is_latin1(bytes: &[u8]) -> Choice {
 
 fn is_printable(byte: u8) -> bool {
     (byte.wrapping_sub(b' ') < 95) | (byte.wrapping_sub(b'\t') < 5)
+}
+
+fn head(bytes: &[u8], len: usize) -> &[u8] {
+    &bytes[..len.min(bytes.len())]
 }
 
 /// Whether `mark`, of up to 8 bytes and not led by a zero, is in `bytes`.
