@@ -3,7 +3,7 @@
 use core::ffi::c_int;
 use core::mem::MaybeUninit;
 
-use lattisig_core::{Error, Message, MessageHasher, MlDsa, ParameterSet, Randomness, without_copies};
+use lattisig_core::{Error, Message, MessageHasher, MlDsa, ParameterSet, Randomness, wiping_stack};
 
 use crate::buffer::{Output, array, input};
 use crate::export::export;
@@ -104,12 +104,10 @@ macro_rules! sets {
             fn hasher_finish(hasher: *mut Object<MessageHasher<P>>, mu: *mut u8, mu_len: usize) -> c_int {
                 status(|| {
                     let mu = Output::new(mu, mu_len, MU_LEN)?;
-                    // The hasher passes through the stack. The second value sets the depth that is wiped.
-                    let (outcome, _) = without_copies(|| {
-                        let outcome = Object::take(hasher).map(|hasher| mu.write(&hasher.finish_mu()));
-                        (outcome, MaybeUninit::<MessageHasher<P>>::uninit())
-                    });
-                    outcome
+                    // The hasher passes through the stack.
+                    wiping_stack::<MessageHasher<P>, _>(|| {
+                        Object::take(hasher).map(|hasher| mu.write(&hasher.finish_mu()))
+                    })
                 })
             }
         }

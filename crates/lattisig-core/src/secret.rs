@@ -101,6 +101,14 @@ pub fn without_copies<T>(build: impl FnOnce() -> T) -> T {
     in_own_frame(build)
 }
 
+/// Runs `work`, whose result holds no secret in place, then wipes three times `size_of::<Depth>()`
+/// bytes of the stack that it used.
+#[inline]
+pub fn wiping_stack<Depth, T>(work: impl FnOnce() -> T) -> T {
+    // `without_copies` takes its depth from the size of the result.
+    without_copies(|| (work(), MaybeUninit::<Depth>::uninit())).0
+}
+
 /// Declares a value that was computed from secrets public, so that code may branch on it or use it
 /// in an address. Every call gives its reason.
 #[inline(always)]

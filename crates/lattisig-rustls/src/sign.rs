@@ -1,6 +1,5 @@
 //! Loading private keys, and signing handshakes.
 
-use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 use lattisig::pkcs8::PrivateKeyInfoRef;
@@ -44,10 +43,9 @@ impl Loader {
         if info.algorithm.oid != SigningKey::<P>::ALGORITHM_IDENTIFIER.oid {
             return None;
         }
-        // The key passes through the stack on its way to the heap. The second value sets the depth that is wiped.
-        let (prepared, _) = lattisig_core::without_copies(|| {
-            let prepared = SigningKey::<P>::try_from(info.clone()).map(|key| Arc::new(key.prepare()));
-            (prepared, MaybeUninit::<[SigningKey<P>; 3]>::uninit())
+        // The key passes through the stack on its way to the heap.
+        let prepared = lattisig_core::wiping_stack::<[SigningKey<P>; 3], _>(|| {
+            SigningKey::<P>::try_from(info.clone()).map(|key| Arc::new(key.prepare()))
         });
         Some(match prepared {
             Ok(prepared) => Ok(Arc::new(Key { prepared, random: self.random })),

@@ -21,8 +21,6 @@ mod verifying_key;
 mod io;
 #[cfg(feature = "alloc")]
 mod oid;
-#[cfg(any(feature = "alloc", feature = "__composite"))]
-mod wipe;
 
 #[cfg(feature = "__composite")]
 pub mod composite;

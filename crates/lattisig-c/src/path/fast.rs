@@ -2,7 +2,7 @@
 
 use core::mem::MaybeUninit;
 
-use lattisig_core::{Backend, Error, Message, MessageHasher, MlDsa, PrivateKey, PublicKey, Randomness, without_copies};
+use lattisig_core::{Backend, Error, Message, MessageHasher, MlDsa, PrivateKey, PublicKey, Randomness, wiping_stack};
 
 pub type Key<P> = PrivateKey<P>;
 
@@ -11,15 +11,13 @@ pub fn keygen<'a, P: MlDsa>(
     key: &'a mut MaybeUninit<Key<P>>,
     public_key: &mut [u8],
 ) -> Result<&'a mut Key<P>, Error> {
-    // The key passes through the stack. The second value sets the depth that is wiped.
-    let (key, _) = without_copies(|| {
-        let key = PrivateKey::from_seed(Backend::detect(), seed).map(|(private, public)| {
+    // The key passes through the stack.
+    wiping_stack::<[Key<P>; 2], _>(|| {
+        PrivateKey::from_seed(Backend::detect(), seed).map(|(private, public)| {
             public_key.copy_from_slice(public.as_bytes());
             key.write(private)
-        });
-        (key, MaybeUninit::<[Key<P>; 2]>::uninit())
-    });
-    key
+        })
+    })
 }
 
 pub fn sign<P: MlDsa>(

@@ -5,10 +5,10 @@ use core::any::Any;
 use core::ops::RangeInclusive;
 
 use digest::const_oid::ObjectIdentifier;
+use lattisig_core::wiping_stack;
 use signature::rand_core::{TryCryptoRng, TryRng};
 
 use super::message::Form;
-use crate::wipe::wiping_stack;
 use crate::{AnySignature, Error, Item, Randomness};
 
 pub(super) type Rng<'a> = dyn TryCryptoRng<Error = Error> + 'a;

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use lattisig_core::without_copies;
+use lattisig_core::{wiping_stack, without_copies};
 use signature::rand_core::TryCryptoRng;
 use signature::{KeypairRef, RandomizedMultipartSigner, RandomizedSigner};
 use subtle::{Choice, ConstantTimeEq};
@@ -13,7 +13,6 @@ use super::table::sealed::Definition;
 use super::traditional::Traditional;
 use super::{Composite, Message, MessageHasher, Signature, VerifyingKey};
 use crate::signing::hedged;
-use crate::wipe::wiping_stack;
 use crate::{Error, Item, Randomness};
 
 /// The crates of the traditional algorithms pass secrets by value, and leave them on the stack.

@@ -2,13 +2,13 @@
 
 use alloc::vec::Vec;
 
+use lattisig_core::wiping_stack;
 use pkcs8::der::{AnyRef, ErrorKind, Tag, Tagged};
 use pkcs8::pkcs5::pbes2::{self, EncryptionScheme, Kdf, Parameters, Pbkdf2Prf, Salt};
 use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier};
 use zeroize::Zeroizing;
 
 use super::{Key, KeyFile, classify, der};
-use crate::wipe::wiping_stack;
 use crate::{Error, KeyProblem};
 
 const MAX_PBKDF2_ITERATIONS: u32 = 10_000_000;

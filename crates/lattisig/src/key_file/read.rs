@@ -1,5 +1,7 @@
 //! From a file's bytes to the one reader of its encoding.
 
+use lattisig_core::wiping_stack;
+
 use super::classify::classify;
 #[cfg(feature = "cose")]
 use super::cose::read as read_cose;
@@ -7,7 +9,6 @@ use super::cose::read as read_cose;
 use super::jwk::read as read_jwk;
 use super::set::Found;
 use super::{Encoding, KeyFile, KeySet, der, pem, raw, text};
-use crate::wipe::wiping_stack;
 use crate::{Algorithm, Error};
 
 /// The text decoder and the parsers copy pieces of a file to the stack.
