@@ -36,7 +36,8 @@ pub fn machine() -> Result<String> {
 pub fn record(part: &str, markdown: &str) -> Result<()> {
     let path = docs("performance.md");
     let mut page = fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
-    let captioned = format!("{}.\n\n{markdown}", machine()?);
+    let machine = format!("{}.\n", machine()?);
+    let captioned = format!("{machine}\n{markdown}");
     match part {
         "ml-dsa" => replace_block(&mut page, &format!("ml-dsa, {}", Backend::detect()), &captioned)?,
         // On a CPU that has nothing newer, nothing was forced.
@@ -44,7 +45,7 @@ pub fn record(part: &str, markdown: &str) -> Result<()> {
         "avx2" => replace_block(&mut page, part, &captioned)?,
         _ => replace_block(&mut page, part, markdown)?,
     }
-    replace_block(&mut page, "machine", &format!("{}.\n", machine()?))?;
+    replace_block(&mut page, "machine", &machine)?;
     fs::write(&path, page).with_context(|| format!("cannot write {}", path.display()))
 }
 

@@ -46,7 +46,8 @@ pub fn medians(mut runners: Vec<Runner<'_>>) -> Vec<f64> {
     let totals = Vec::from_iter((0..ROUNDS).map(|round| samples.iter().map(|times| times[round]).sum::<f64>()));
     let median = |mut times: Vec<f64>| *times.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1;
     let share = |times: &Vec<f64>| median(times.iter().zip(&totals).map(|(time, total)| time / total).collect());
-    samples.iter().map(|times| share(times) * median(totals.clone())).collect()
+    let total = median(totals.clone());
+    samples.iter().map(|times| share(times) * total).collect()
 }
 
 /// A 32-byte message for each number. One message would fix a deterministic signer's attempts.

@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use xshell::{Shell, cmd};
 
-use crate::{aarch64, parallel, race, toolchain};
+use crate::toolchain::Artifacts;
+use crate::{aarch64, parallel, race};
 
 const BUDGETS: &str = "benches/instructions.json";
 const ARM_BUDGETS: &str = "benches/instructions-aarch64.json";
@@ -80,8 +81,8 @@ fn judge(count: Option<&u64>, budget: Option<&u64>) -> (bool, String) {
 }
 
 fn measure(sh: &Shell) -> Result<Counts> {
-    let built = toolchain::executables(cmd!(sh, "cargo build --release --package lattisig-benches --bin {PROGRAM}"))?;
-    let program = built.first().context("cargo built no program")?.canonicalize()?;
+    let built = Artifacts::of(cmd!(sh, "cargo build --release --package lattisig-benches --bin {PROGRAM}"))?;
+    let program = built.program(PROGRAM)?.canonicalize()?;
     let folder = sh.create_temp_dir()?;
     let profile = folder.path().join("profile");
     let names = cmd!(sh, "valgrind --quiet --tool=callgrind --compress-strings=no --callgrind-out-file={profile}")
@@ -100,8 +101,8 @@ fn measure(sh: &Shell) -> Result<Counts> {
 
 fn measure_on_arm(sh: &Shell) -> Result<Counts> {
     let build = aarch64::build(sh)?.args(["--release", "--package=lattisig-benches", "--bin", PROGRAM]);
-    let built = toolchain::executables(build.args(["--target-dir", "target/counted"]))?;
-    let program = built.first().context("cargo built no program")?;
+    let built = Artifacts::of(build.args(["--target-dir", "target/counted"]))?;
+    let program = built.program(PROGRAM)?;
     let mut instructions = BTreeMap::new();
     for cpu in ARM_CPUS {
         let mut qemu = aarch64::metered(sh, cpu, false, program)?;
@@ -115,8 +116,8 @@ fn measure_on_arm(sh: &Shell) -> Result<Counts> {
 /// Counts every instruction, those of libc too.
 fn compare_on_arm(sh: &Shell) -> Result<()> {
     let build = aarch64::build(sh)?.args(["--release", "--manifest-path", race::MANIFEST]);
-    let built = toolchain::executables(build.args(["--features=aws-lc", "--bin", PROGRAM]))?;
-    let program = built.first().context("cargo built no program")?;
+    let built = Artifacts::of(build.args(["--features=aws-lc", "--bin", PROGRAM]))?;
+    let program = built.program(PROGRAM)?;
     let counts = parallel::map(&ARM_CPUS, |sh, cpu| aarch64::count(aarch64::metered(sh, cpu, false, program)?))?;
 
     println!("Thousands of instructions a call.\n");

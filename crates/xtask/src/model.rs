@@ -8,7 +8,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
-use crate::{aarch64, toolchain};
+use crate::aarch64;
+use crate::toolchain::Artifacts;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -75,7 +76,8 @@ impl Recording {
         let build = (aarch64::build(sh)?.env("RUSTFLAGS", "--cfg lattisig_evidence"))
             .args(["--quiet", "--release", "--manifest-path", "crates/lattisig-evidence/modelled/Cargo.toml"])
             .args(["--target-dir", "target/modelled"]);
-        let program = toolchain::executables(build)?.pop().context("cargo built no program")?;
+        let built = Artifacts::of(build)?;
+        let program = built.program("modelled")?;
         let [qemu, arguments @ ..] = aarch64::qemu(aarch64::NEWEST);
         let log = cmd!(sh, "{qemu} {arguments...} -singlestep -d exec,nochain {program}").read_stderr()?;
 

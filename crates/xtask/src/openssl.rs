@@ -74,7 +74,7 @@ pub fn run(sh: &Shell, _: &Args) -> Result<()> {
     Ok(())
 }
 
-fn find_openssl(sh: &Shell) -> Result<PathBuf> {
+pub fn find_openssl(sh: &Shell) -> Result<PathBuf> {
     let advice = || format!("set {OPENSSL} to the absolute path of OpenSSL 3.5 or later");
     let program = PathBuf::from(env::var_os(OPENSSL).unwrap_or("openssl".into()));
     let version = cmd!(sh, "{program} version").quiet().read().with_context(advice)?;

@@ -1,10 +1,9 @@
 //! `cargo xtask tls`: handshakes with OpenSSL, and its verdict on the example CA's chain.
 
-use std::env;
-
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
+use crate::openssl::find_openssl;
 use crate::toolchain::Artifacts;
 
 pub const MANIFEST: &str = "tests/tls/Cargo.toml";
@@ -28,7 +27,7 @@ fn certificate_authority(sh: &Shell) -> Result<()> {
     // With the profile and features of `cargo test --workspace`, so that the two share one build.
     let built = Artifacts::of(cmd!(sh, "cargo build --workspace --profile test --example ca"))?;
     let ca = built.program("ca")?;
-    let openssl = env::var_os("LATTISIG_OPENSSL").unwrap_or("openssl".into());
+    let openssl = find_openssl(sh)?;
     let scratch = sh.create_temp_dir()?;
     let _scratch = sh.push_dir(scratch.path());
 

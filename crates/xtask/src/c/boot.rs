@@ -1,13 +1,13 @@
 //! The C bootloader on the micro:bit, held to the size of the Rust one.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use lattisig_core::{Backend, MlDsa65, PrivateKey};
 use xshell::{Shell, cmd};
 
 use super::{CRATE, STRICT};
-use crate::firmware::demo::signed_slot;
+use crate::firmware::demo::{check_refusals, signed_slot};
 use crate::firmware::faults::{self, Extent};
 use crate::firmware::image::{self, Elf, OptLevel};
 use crate::firmware::qemu::MICROBIT;
@@ -32,7 +32,7 @@ pub fn run(sh: &Shell, skips: Extent) -> Result<()> {
     let in_rust = Elf::read(image::build(sh, MICROBIT, OptLevel::Size, "boot", &[])?)?;
 
     let options = [&format!("-DPAINT={PAINT}"), "-Wl,--defsym=_in_slot=1"];
-    let probe = flat(sh, &link(sh, folder.join("probe.elf"), "tests/stack_probe.c", &options)?)?;
+    let probe = Elf::read(link(sh, folder.join("probe.elf"), "tests/stack_probe.c", &options)?)?.contents;
     let (c_stack, rust_stack) = (exercise(sh, &in_c, &probe).context("in C")?, exercise(sh, &in_rust, &probe)?);
 
     println!("| bootloader | flash | stack |\n|---|--:|--:|");
@@ -53,12 +53,6 @@ fn link(sh: &Shell, elf: PathBuf, source: &str, options: &[&str]) -> Result<Path
     Ok(elf)
 }
 
-fn flat(sh: &Shell, elf: &Path) -> Result<Vec<u8>> {
-    let file = elf.with_extension("bin");
-    cmd!(sh, "arm-none-eabi-objcopy -O binary {elf} {file}").quiet().run()?;
-    Ok(sh.read_binary_file(file)?)
-}
-
 /// Shows `boot` a good image and damaged ones. Returns the bytes of stack that it used.
 fn exercise(sh: &Shell, boot: &Elf, probe: &[u8]) -> Result<u64> {
     let (vendor, public) = PrivateKey::<MlDsa65>::from_seed(Backend::detect(), &[1; 32])?;
@@ -73,17 +67,7 @@ fn exercise(sh: &Shell, boot: &Elf, probe: &[u8]) -> Result<u64> {
     // Several pages, and a part of one.
     let image = [probe, &[0; 3000]].concat();
     let good = signed_slot(&vendor, &image)?;
-    let flipped = |at: usize| [&good[..at], &[good[at] ^ 1], &good[at + 1..]].concat();
-    for (what, slot) in [
-        ("a damaged image", flipped(good.len() - 1)),
-        ("a damaged signature", flipped(100)),
-        ("a wrong length", flipped(0)),
-        ("another key's image", signed_slot(&not_vendor, &image)?),
-        ("an erased slot", vec![0xff; good.len()]),
-    ] {
-        let exit = power_on(&slot)?;
-        ensure!(exit.status == 1 && exit.output == b"boot: refused\n", "{what} was not refused");
-    }
+    check_refusals(&good, signed_slot(&not_vendor, &image)?, power_on)?;
 
     let exit = power_on(&good)?;
     let report = exit.output.strip_prefix(b"boot: starting\n").filter(|_| exit.status == 0);

@@ -7,7 +7,7 @@ use lattisig_core::{Backend, Message, MlDsa65, PrivateKey, Randomness};
 use xshell::Shell;
 
 use super::image::{self, Elf, OptLevel};
-use super::qemu::MICROBIT;
+use super::qemu::{Exit, MICROBIT};
 
 // A real vendor draws these from a secure generator, and a challenger draws a new one every time.
 const VENDOR_SEED: [u8; 32] = [1; 32];
@@ -56,8 +56,13 @@ pub fn run(sh: &Shell) -> Result<()> {
     device_public.verify(Backend::detect(), &Message::with_context(&CHALLENGE, b"device challenge")?, answer)?;
     eprintln!("micro:bit: the signed image was started, and its signature of the challenge verifies");
 
+    check_refusals(&good, signed_slot(&not_vendor, &device)?, power_on)
+}
+
+/// The bootloader must refuse each damaged form of a `good` slot, and one that another key signed.
+pub fn check_refusals(good: &[u8], by_another_key: Vec<u8>, power_on: impl Fn(&[u8]) -> Result<Exit>) -> Result<()> {
     let flipped = |at: usize| {
-        let mut slot = good.clone();
+        let mut slot = good.to_vec();
         slot[at] ^= 1;
         slot
     };
@@ -65,7 +70,7 @@ pub fn run(sh: &Shell) -> Result<()> {
         ("an image with one bit flipped", flipped(good.len() - 1)),
         ("a signature with one bit flipped", flipped(100)),
         ("a wrong length", flipped(0)),
-        ("an image signed by another key", signed_slot(&not_vendor, &device)?),
+        ("an image signed by another key", by_another_key),
         ("an erased slot", vec![0xff; good.len()]),
     ] {
         let exit = power_on(&slot)?;
