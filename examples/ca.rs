@@ -52,6 +52,8 @@ fn draft<P: BuilderProfile>(profile: P, days: u64, key: SubjectPublicKeyInfoOwne
 /// Leaf, intermediate and root. Only the key comes from `request`: the authority decides all else.
 pub fn issue(host: &str, request: &[u8]) -> Result<[Certificate; 3]> {
     DnsName::try_from(host).with_context(|| format!("{host:?} is not a DNS name"))?;
+    // A name in a certificate has no dot for the root: RFC 5280, section 4.2.1.6.
+    let host = host.strip_suffix('.').unwrap_or(host);
     let applicant = applicants_key(request)?;
 
     let root_key = SigningKey::<MlDsa87>::generate()?;

@@ -43,9 +43,7 @@ pub fn verify(keys: &KeySet, expected: Algorithm, token: &str) -> Result<Vec<u8>
     ensure!(!header.contains_key("crit"), "the token has critical headers, and this program knows none");
     let kid = header.get("kid").and_then(Value::as_str).context("the header has no kid")?;
 
-    let entry = keys.by_kid(kid.as_bytes())?;
-    entry.check_may_verify()?;
-    let key = entry.verifying_key()?;
+    let key = keys.by_kid(kid.as_bytes())?.verifying_key()?;
     ensure!(key.algorithm() == expected, "the key is not for {expected}");
     key.verify_with_context(signed, b"", &AnySignature::from_bytes(&decode(signature, "signature")?))?;
     decode(payload, "payload")

@@ -23,7 +23,7 @@ jobs:
         os: [ubuntu-latest, ubuntu-24.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup toolchain install 1.95.0 --profile minimal
       - run: cargo test --workspace
       - run: cargo test --profile dev --package small-stack
@@ -41,7 +41,7 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup toolchain install 1.95.0 --profile minimal
       - run: cargo xtask race ml-dsa --all-peers | tee -a "$GITHUB_STEP_SUMMARY"
 
@@ -53,7 +53,7 @@ jobs:
     # It has QEMU 8.2, the last that loads our plugin.
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - name: Install Rust
         run: |
           rustup toolchain install 1.89 --profile minimal
@@ -76,9 +76,9 @@ jobs:
       run:
         shell: bash -el {0}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup toolchain install 1.95.0 --profile minimal
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           environment-name: tools
           create-args: openssl>=3.5 cargo-deny

@@ -1,4 +1,4 @@
-//! Gives the linker the memory of the target's board.
+//! Gives the linker the memory of the target's board, and takes the bootloader out of the manual.
 
 use std::path::PathBuf;
 use std::{env, fs};
@@ -28,4 +28,17 @@ fn main() {
     // The glitcher lies clear of the bootloader that it runs, and of that one's keys and slot.
     println!("cargo::rustc-link-arg-bin=glitcher=--defsym=_code=0x80000");
     println!("cargo::rerun-if-changed=sections.x");
+
+    fs::write(out.join("manual_boot.rs"), manual_bootloader()).unwrap();
+}
+
+/// The manual's function `boot`, with the imports above it. `UNGATED` makes it the control of the sweep.
+fn manual_bootloader() -> String {
+    const MANUAL: &str = "../../docs/embedded.md";
+    println!("cargo::rerun-if-changed={MANUAL}");
+    println!("cargo::rerun-if-env-changed=UNGATED");
+    let manual = fs::read_to_string(MANUAL).unwrap();
+    let block = manual.split("```rust").find(|block| block.contains("fn boot(")).expect("the manual has a bootloader");
+    let code = &block[..block.find("\n}").expect("the function ends") + 2];
+    if env::var_os("UNGATED").is_some() { code.replace("verdict.gate", "core::convert::identity") } else { code.into() }
 }

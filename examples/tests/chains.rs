@@ -7,6 +7,8 @@ use rustls_pki_types::{CertificateDer, SignatureVerificationAlgorithm, UnixTime}
 use webpki::{EndEntityCert, KeyUsage};
 use x509_cert::builder::Builder;
 use x509_cert::der::{Encode, EncodePem};
+use x509_cert::ext::pkix::SubjectAltName;
+use x509_cert::ext::pkix::name::GeneralName;
 use x509_cert::request::{CertReq, RequestBuilder};
 
 use crate::{ca, refusal};
@@ -42,6 +44,13 @@ fn webpki_accepts_the_chain_and_no_damaged_link() {
         chain[link][1000] ^= 1;
         assert_eq!(validate(&chain, ALGORITHMS), Err(webpki::Error::InvalidSignatureForPublicKey));
     }
+}
+
+#[test]
+fn the_dot_of_the_root_stays_out_of_a_certificate() {
+    let [leaf, ..] = ca::issue(&format!("{HOST}."), &pem(&request::<MlDsa65>())).unwrap();
+    let (_, names) = leaf.tbs_certificate().get_extension::<SubjectAltName>().unwrap().unwrap();
+    assert!(matches!(&names.0[..], [GeneralName::DnsName(name)] if name.as_str() == HOST), "{names:?}");
 }
 
 #[test]

@@ -72,7 +72,7 @@ impl<P: ParameterSet> Paths for Of<P> {
 
     fn verify(&self, public: &[u8], message: &[u8], signature: &[u8]) -> Result<(), Error> {
         let message = Message::<P>::new(message);
-        let (small, key) = (VerifyingKeyRef::from_bytes(public), PublicKey::<P>::from_bytes(public));
+        let (small, key) = (VerifyingKeyRef::even_if_blank(public), PublicKey::<P>::from_bytes(public));
         assert_eq!(small.as_ref().err(), key.as_ref().err());
         let (small, key) = (small?, key?);
         assert_eq!(key.as_bytes(), public);
@@ -80,7 +80,10 @@ impl<P: ParameterSet> Paths for Of<P> {
             let mut tables = VerifyingTables::new();
             key.prepare(backend, &mut tables);
             let alone = [key.verify(backend, &message, signature), tables.verify(backend, &message, signature)];
-            alone.into_iter().chain(tables.verify_batch(backend, [(message, signature); 4])).collect::<Vec<_>>()
+            alone
+                .into_iter()
+                .chain(tables.verify_batch(backend, vec![(message.clone(), signature); 4]))
+                .collect::<Vec<_>>()
         })
     }
 }

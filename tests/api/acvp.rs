@@ -1,6 +1,6 @@
 //! NIST's cases for ML-DSA, on every route.
 
-use lattisig::{PreHash, Randomness};
+use lattisig::{Error, PreHash, Randomness};
 use lattisig_tests::{Input, Keys, Path, Secret};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -78,8 +78,14 @@ fn signing() {
         let randomness = rnd.as_ref().map_or(Randomness::Deterministic, Randomness::Hedged);
         with_input(group, test, |input| {
             for path in Path::all(set(&group["parameterSet"])) {
-                let signature = path.sign(Secret::Expanded(&private), input, randomness).unwrap();
-                assert!(signature == expected, "{path}: case {}", test["tcId"]);
+                let sign = |input: Input| path.sign(Secret::Expanded(&private), input, randomness);
+                let signature = match (sign(input), input) {
+                    (Err(Error::WeakPreHash { .. }), Input::Prehashed(hash, digest, context)) => {
+                        sign(Input::Internal(&[&[1, context.len() as u8], context, hash.oid_der(), digest].concat()))
+                    }
+                    (signed, _) => signed,
+                };
+                assert!(signature.unwrap() == expected, "{path}: case {}", test["tcId"]);
             }
         });
     }

@@ -3,29 +3,29 @@
 use std::convert::Infallible;
 use std::fmt::Error;
 
-use lattisig::rand_core::{TryCryptoRng, TryRng};
+use lattisig::rand_core::{TryCryptoRng, TryRng, utils};
 
-/// Gives one byte forever.
-pub struct Constant(pub u8);
+/// Fills each buffer with these bytes, over and over.
+pub struct Cycle<'a>(pub &'a [u8]);
 
-impl TryRng for Constant {
+impl TryRng for Cycle<'_> {
     type Error = Infallible;
 
     fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        Ok(u32::from_ne_bytes([self.0; 4]))
+        utils::next_word_via_fill(self)
     }
 
     fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        Ok(u64::from_ne_bytes([self.0; 8]))
+        utils::next_word_via_fill(self)
     }
 
     fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        bytes.fill(self.0);
+        bytes.iter_mut().zip(self.0.iter().cycle()).for_each(|(byte, next)| *byte = *next);
         Ok(())
     }
 }
 
-impl TryCryptoRng for Constant {}
+impl TryCryptoRng for Cycle<'_> {}
 
 /// Always fails.
 pub struct Broken;

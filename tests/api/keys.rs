@@ -8,7 +8,7 @@ use lattisig::{
     Randomness, Signature, SigningKey, SigningTables, VerifyingKey, VerifyingTables, low_memory,
 };
 
-use crate::generators::{Broken, Constant};
+use crate::generators::{Broken, Cycle};
 
 /// Outside programs are written against exactly these names and calls.
 #[test]
@@ -92,10 +92,24 @@ fn keys_that_differ_only_in_k_are_not_equal() {
 
 #[test]
 fn the_seed_is_what_the_generator_gives() {
-    let key = SigningKey::<MlDsa65>::generate_with_rng(&mut Constant(9)).unwrap();
-    assert_eq!(key.seed(), Some(&[9; 32][..]));
-    assert_eq!(key, SigningKey::from_seed(&[9; 32]).unwrap());
+    let seed = Vec::from_iter(0..32);
+    let key = SigningKey::<MlDsa65>::generate_with_rng(&mut Cycle(&seed)).unwrap();
+    assert_eq!(key.seed(), Some(&seed[..]));
+    assert_eq!(key, SigningKey::from_seed(&seed).unwrap());
     assert_eq!(SigningKey::<MlDsa65>::generate_with_rng(&mut Broken), Err(Error::Randomness));
+}
+
+#[test]
+fn a_generator_that_is_stuck_on_a_byte_or_a_word_makes_no_key() {
+    for value in [&[0][..], &[0xff], &[9], &[1, 2, 3, 4], b"64  bits"] {
+        assert_eq!(SigningKey::<MlDsa65>::generate_with_rng(&mut Cycle(value)), Err(Error::Randomness));
+    }
+    for place in 0..32 {
+        let mut seed = [9; 32];
+        seed[place] = 8;
+        assert!(SigningKey::<MlDsa65>::generate_with_rng(&mut Cycle(&seed)).is_ok(), "{place}");
+    }
+    assert!(SigningKey::<MlDsa65>::from_seed(&[0; 32]).is_ok());
 }
 
 #[test]

@@ -61,6 +61,9 @@ fn a_check_is_accepted_only_if_it_passes_twice() {
             if count <= passes { Ok(()) } else { Err(()) }
         });
         assert_eq!((verdict.is_accepted(), count), (passes == 2, runs));
+        for address in [0, 0x0800_8000, usize::MAX - 1] {
+            assert_eq!(verdict.gate(address), if passes == 2 { address } else { usize::MAX });
+        }
         assert!(passes == 2 || (verdict.to_bits() ^ Verdict::ACCEPTED_BITS).count_ones() >= 8);
     }
     let (public, private) = set().keygen(&SEED);
@@ -152,19 +155,19 @@ fn the_callers_keccak_runs_every_permutation() {
     assert_eq!(count.take(), 10 + 8 + 1 + 80 + 7);
     for mut hasher in [engine.hasher(&public), engine.hasher_with_context(&public, b"").unwrap()] {
         text.chunks(300).for_each(|piece| engine.update(&mut hasher, piece));
-        let message = engine.finish(hasher);
+        let message = engine.finish(&hasher);
         engine.verify(&public, &message, &signature).unwrap();
     }
     assert_eq!(count.take(), 2 * (10 + 8 + 1 + 80 + 7));
 }
 
 #[test]
-fn a_hasher_lends_the_message_so_far() {
+fn a_hasher_gives_the_message_so_far() {
     let (public, private) = set().keygen(&SEED);
     let key = VerifyingKeyRef::<P>::from_bytes(&public).unwrap();
     let mut hasher = key.hasher();
     for (piece, whole) in [("one", "one"), (" two", "one two")] {
         hasher.update(piece.as_bytes());
-        hasher.with_message(|message| key.verify(message, &expected(&private, whole.as_bytes()))).unwrap();
+        key.verify(&hasher.finish(), &expected(&private, whole.as_bytes())).unwrap();
     }
 }

@@ -21,7 +21,7 @@ fn a_context_has_at_most_255_bytes_on_every_route() {
     let (set, key) = set_and_key();
     let public = key.verifying_key().as_bytes();
     let forms: [fn(&[u8]) -> Input; 2] =
-        [|context| Input::Context(b"m", context), |context| Input::Prehashed(PreHash::Sha256, &[0; 32], context)];
+        [|context| Input::Context(b"m", context), |context| Input::Prehashed(PreHash::Sha384, &[0; 48], context)];
     for path in Path::all(set) {
         for form in forms {
             let sign = |context: &[u8]| path.sign(Secret::Seed(&SEED), form(context), Randomness::Deterministic);
@@ -112,16 +112,25 @@ const HASHES: [(PreHash, u8, usize); 12] = [
 ];
 
 #[test]
-fn a_digest_is_signed_with_the_name_of_its_hash() {
-    let (set, key) = set_and_key();
+fn a_digest_is_signed_with_the_name_of_its_hash_unless_that_is_weak() {
     assert_eq!(PreHash::ALL, HASHES.map(|(hash, ..)| hash));
-    for (hash, arc, len) in HASHES {
-        let digest = vec![5; len];
-        // FIPS 204, Algorithm 4, line 23.
-        let m_prime = [&[1, 3][..], b"ctx", &[6, 9, 0x60, 0x86, 0x48, 1, 0x65, 3, 4, 2, arc], &digest].concat();
-        let message = Message::prehashed(hash, &digest, b"ctx").unwrap();
-        let signature = key.sign_message_with(&message, Randomness::Deterministic).unwrap();
-        assert!(signature.as_bytes() == set.sign(key.as_expanded(), &m_prime, reference::Randomness::Deterministic));
+    for (name, bits) in [("ML-DSA-44", 256), ("ML-DSA-65", 384), ("ML-DSA-87", 512)] {
+        let set = Set::named(name).unwrap();
+        let (public, private) = set.keygen(&SEED);
+        for (hash, arc, len) in HASHES {
+            let digest = vec![5; len];
+            // FIPS 204, Algorithm 4, line 23.
+            let m_prime = [&[1, 3][..], b"ctx", &[6, 9, 0x60, 0x86, 0x48, 1, 0x65, 3, 4, 2, arc], &digest].concat();
+            let expected = set.sign(&private, &m_prime, reference::Randomness::Deterministic);
+            let weak = format!("{hash} is weaker than {name}; use a hash of {bits} bits or more, such as SHA-512");
+            for path in Path::all(set) {
+                let input = Input::Prehashed(hash, &digest, b"ctx");
+                let signed = path.sign(Secret::Seed(&SEED), input, Randomness::Deterministic);
+                let wanted = if 8 * len < bits { Err(weak.clone()) } else { Ok(expected.clone()) };
+                assert!(signed.map_err(|error| error.to_string()) == wanted, "{path}: {hash}");
+                assert_eq!(path.verify(&public, input, &expected), Ok(()), "{path}: {hash}");
+            }
+        }
     }
 }
 

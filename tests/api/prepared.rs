@@ -42,7 +42,9 @@ fn tables_that_are_empty_cleared_or_of_another_key_are_refused() {
 
     let empty = VerifyingTables::default();
     assert_eq!(empty.verify(backend, &message, &signature), Err(Error::NotPrepared));
-    assert!(empty.verify_batch(backend, [(message, &signature[..]); 5]).eq([Err(Error::NotPrepared); 5]));
+    assert_eq!(empty.hasher(backend).err(), Some(Error::NotPrepared));
+    assert_eq!(empty.hasher_with_context(backend, b"c").err(), Some(Error::NotPrepared));
+    assert!(empty.verify_batch(backend, vec![(message, &signature[..]); 5]).eq([Err(Error::NotPrepared); 5]));
 }
 
 #[test]

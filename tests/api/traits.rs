@@ -9,7 +9,7 @@ use lattisig::signature::{
 use lattisig::{Error, Message, MlDsa65, PreHash, Randomness, SigningKey, VerifyingKey};
 use sha2::{Digest, Sha512};
 
-use crate::generators::{Broken, Constant};
+use crate::generators::{Broken, Cycle};
 
 type Signature = lattisig::Signature<MlDsa65>;
 
@@ -29,7 +29,7 @@ fn cause<T>(result: signature::Result<T>) -> Option<Error> {
     result.err().map(Error::from)
 }
 
-/// The pure and the pre-hashed signature of `MESSAGE`, hedged with the bytes of `Constant(9)`.
+/// The pure and the pre-hashed signature of `MESSAGE`, hedged with the bytes of `Cycle(&[9])`.
 fn expected() -> [Signature; 2] {
     let digest = Sha512::digest(MESSAGE);
     let messages = [Message::new(MESSAGE), Message::prehashed(PreHash::Sha512, &digest, b"").unwrap()];
@@ -40,7 +40,7 @@ fn check_randomized_signers<K>(key: &K, prehashed: &impl RandomizedPrehashSigner
 where
     K: RandomizedSigner<Signature> + RandomizedMultipartSigner<Signature> + RandomizedDigestSigner<Sha512, Signature>,
 {
-    let ([pure, hashed], digest, rng) = (expected(), Sha512::digest(MESSAGE), &mut Constant(9));
+    let ([pure, hashed], digest, rng) = (expected(), Sha512::digest(MESSAGE), &mut Cycle(&[9]));
     assert_eq!(key.try_sign_with_rng(rng, MESSAGE).unwrap(), pure);
     assert_eq!(key.try_multipart_sign_with_rng(rng, PARTS).unwrap(), pure);
     assert_eq!(key.try_sign_digest_with_rng(rng, feed).unwrap(), hashed);
@@ -119,12 +119,20 @@ fn a_digest_type_is_known_by_its_identifier() {
     fn check<D: Digest + Update>(hash: PreHash)
     where
         SigningKey<MlDsa65>: DigestSigner<D, Signature>,
+        VerifyingKey<MlDsa65>: DigestVerifier<D, Signature>,
     {
-        let signature = key().try_sign_digest(|hasher: &mut D| feed(hasher)).unwrap();
-        let accepts = |&&hash: &&PreHash| {
-            key().verifying_key().prehashed(hash).verify_prehash(&D::digest(MESSAGE), &signature).is_ok()
+        let (digest, feed) = (D::digest(MESSAGE), |hasher: &mut D| feed(hasher));
+        let signature = match key().try_sign_digest(feed) {
+            refused if digest.len() < 48 => {
+                assert!(matches!(cause(refused), Some(Error::WeakPreHash { hash: named, .. }) if named == hash));
+                key().sign_message(&Message::internal(&[&[1, 0], hash.oid_der(), &digest].concat())).unwrap()
+            }
+            signed => signed.unwrap(),
         };
+        let accepts =
+            |&&hash: &&PreHash| key().verifying_key().prehashed(hash).verify_prehash(&digest, &signature).is_ok();
         assert!(PreHash::ALL.iter().filter(accepts).eq([&hash]), "{hash}");
+        assert!(key().verifying_key().verify_digest(feed, &signature).is_ok(), "{hash}");
     }
     check::<sha2::Sha224>(PreHash::Sha224);
     check::<sha2::Sha256>(PreHash::Sha256);

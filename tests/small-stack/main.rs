@@ -13,6 +13,9 @@ use lattisig_core::PrivateKey;
 /// 128 KiB is what musl gives a thread.
 const SMALL_KIB: usize = if cfg!(debug_assertions) { 256 } else { 128 };
 
+/// Rust on Windows keeps this much of each thread's stack for reporting an overflow.
+const RESERVE_KIB: usize = if cfg!(windows) { 20 } else { 0 };
+
 /// An overflow aborts the process, which fails the test.
 fn on_thread(kib: usize, work: impl FnOnce() + Send + 'static) {
     let (done, finished) = mpsc::channel();
@@ -24,7 +27,7 @@ fn on_thread(kib: usize, work: impl FnOnce() + Send + 'static) {
             thread::park();
         }
     };
-    thread::Builder::new().stack_size(kib << 10).spawn(run).unwrap();
+    thread::Builder::new().stack_size((kib + RESERVE_KIB) << 10).spawn(run).unwrap();
     finished.recv().unwrap();
 }
 

@@ -139,7 +139,7 @@ impl<P: ParameterSet> Operations for Typed<P> {
             Route::Prepared(backend) | Route::Batch(backend) => {
                 let mut tables = VerifyingTables::new();
                 PublicKey::from_bytes(public)?.prepare(backend, &mut tables);
-                let hasher = || tables.hasher(backend);
+                let hasher = || tables.hasher(backend).unwrap();
                 if route == Route::Prepared(backend) {
                     return self.each(pairs, &hasher, &|message, bytes| tables.verify(backend, message, bytes));
                 }
@@ -147,7 +147,8 @@ impl<P: ParameterSet> Operations for Typed<P> {
                 Ok(tables.verify_batch(backend, pairs.collect::<Result<Vec<_>, Error>>()?).collect())
             }
             Route::LowMemory => {
-                let key = VerifyingKeyRef::from_bytes(public)?;
+                // Crafted signatures, ours and others', have such keys.
+                let key = VerifyingKeyRef::even_if_blank(public)?;
                 self.each(pairs, &|| key.hasher(), &|message, bytes| key.verify(message, bytes))
             }
             Route::Facade => {

@@ -28,6 +28,8 @@
 #define LATTISIG_ERROR_STATE 5
 /* Signing gave up, which has a probability below 2^-200 unless the hardware is faulty. */
 #define LATTISIG_ERROR_INTERNAL 6
+/* The public key is erased or zeroed memory, for which anyone could sign. */
+#define LATTISIG_ERROR_BLANK_KEY 7
 
 #define LATTISIG_SEED_LEN 32
 #define LATTISIG_RANDOM_LEN 32
@@ -162,8 +164,13 @@ typedef struct { uint32_t bits; } lattisig_verdict;
  * instruction turns a refusal into acceptance. Only the work inside `check` is protected. A NULL `check` refuses. */
 LATTISIG_MUST_USE lattisig_verdict lattisig_hardened(lattisig_check *check, void *argument);
 
-/* Ask twice, since a glitch may skip your branch too: if (lattisig_accepted(v) && lattisig_accepted(v)) */
+/* Whether the check passed. A glitch can get past any branch on this, so start an image through lattisig_gate. */
 LATTISIG_MUST_USE bool lattisig_accepted(lattisig_verdict verdict);
+
+/* `address` if the check passed, and otherwise UINTPTR_MAX, where no image can start. Add nothing to the result:
+ *
+ *     if (lattisig_accepted(verdict)) start(lattisig_gate(verdict, (uintptr_t)image)); */
+LATTISIG_MUST_USE uintptr_t lattisig_gate(lattisig_verdict verdict, uintptr_t address);
 
 /* Zeroes memory in a way that the compiler must keep. Use it on keys, seeds and unfinished hashers. */
 int lattisig_wipe(void *memory, size_t memory_len);

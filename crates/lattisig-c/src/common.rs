@@ -11,6 +11,9 @@ use crate::status::{OK, status};
 
 type Check = unsafe extern "C" fn(*mut c_void) -> c_int;
 
+/// `uintptr_t`.
+type Address = usize;
+
 /// `lattisig_verdict`.
 #[repr(C)]
 struct Bits(u32);
@@ -24,6 +27,10 @@ export! {
 
     fn accepted(verdict: Bits) -> bool {
         verdict.0 == Verdict::ACCEPTED_BITS
+    }
+
+    fn gate(verdict: Bits, address: Address) -> Address {
+        Verdict::from_bits(verdict.0).gate(address)
     }
 
     fn wipe(memory: *mut c_void, memory_len: usize) -> c_int {

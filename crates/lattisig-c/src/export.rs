@@ -31,6 +31,7 @@ pub fn declaration(prefix: &str, rust: &str, name: &str) -> String {
         "bool" => format!("bool {name}"),
         "c_int" => format!("int {name}"),
         "usize" => format!("size_t {name}"),
+        "Address" => format!("uintptr_t {name}"),
         "Bits" => format!("lattisig_verdict {name}"),
         "Option<Check>" => format!("lattisig_check *{name}"),
         "*mutc_void" => format!("void *{name}"),

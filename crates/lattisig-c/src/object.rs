@@ -81,7 +81,7 @@ impl<T: Opaque> Object<T> {
 }
 
 /// Zeroes `place` in a way that the compiler must keep.
-pub fn wipe<T>(place: &mut MaybeUninit<T>) {
+fn wipe<T>(place: &mut MaybeUninit<T>) {
     *place = MaybeUninit::zeroed();
     zeroize::optimization_barrier(place);
 }

@@ -1,14 +1,13 @@
 //! The functions of each set. Each checks all its arguments before it writes anything.
 
 use core::ffi::c_int;
-use core::mem::MaybeUninit;
 
-use lattisig_core::{Error, Message, MessageHasher, MlDsa, ParameterSet, Randomness, wiping_stack};
+use lattisig_core::{Message, MessageHasher, ParameterSet, Randomness, wiping_stack};
 
 use crate::buffer::{Output, array, input};
 use crate::export::export;
 use crate::header::define;
-use crate::object::{Object, Opaque, wipe};
+use crate::object::{Object, Opaque};
 use crate::path::{self, Key};
 use crate::status::{Failure, Result, status};
 
@@ -21,15 +20,6 @@ fn randomness(random: &[u8]) -> Result<Randomness<'_>> {
         [] => Ok(Randomness::Deterministic),
         _ => <&[u8; RANDOM_LEN]>::try_from(random).map(Randomness::Hedged).map_err(|_| Failure::Length),
     }
-}
-
-/// Lends μ as a message, and wipes that copy, which the caller cannot reach.
-#[inline(always)]
-fn with_mu<P: MlDsa>(mu: &[u8; MU_LEN], call: impl FnOnce(&Message<'_, P>) -> Result<(), Error>) -> Result {
-    let mut message = MaybeUninit::uninit();
-    let outcome = call(message.write(Message::external_mu(mu)));
-    wipe(&mut message);
-    Ok(outcome?)
 }
 
 /// A set has functions of its own, so that a program links only the sets that it names.
@@ -79,7 +69,7 @@ macro_rules! sets {
                 status(|| {
                     let public_key = input(public_key, public_key_len)?;
                     let signature = input(signature, signature_len)?;
-                    with_mu(array(mu, mu_len)?, |message| path::verify::<P>(public_key, message, signature))
+                    Ok(path::verify::<P>(public_key, &Message::external_mu(array::<MU_LEN>(mu, mu_len)?), signature)?)
                 })
             }
 
@@ -156,7 +146,8 @@ macro_rules! sets {
                     status(|| {
                         let (key, randomness) = (Object::get(key)?, randomness(input(random, random_len)?)?);
                         let signature = Output::new(signature, signature_len, P::SIGNATURE_LEN)?;
-                        with_mu(array(mu, mu_len)?, |message| path::sign(key, message, randomness, signature.zeroed()))
+                        let message = Message::external_mu(array::<MU_LEN>(mu, mu_len)?);
+                        Ok(path::sign(key, &message, randomness, signature.zeroed())?)
                     })
                 }
             }

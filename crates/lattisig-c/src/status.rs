@@ -19,6 +19,7 @@ pub enum Failure {
     Context = define("ERROR_CONTEXT") as u8,
     State = define("ERROR_STATE") as u8,
     Internal = define("ERROR_INTERNAL") as u8,
+    BlankKey = define("ERROR_BLANK_KEY") as u8,
 }
 
 const _: () = assert!(define("MAX_CONTEXT_LEN") == u8::MAX as usize);
@@ -30,6 +31,7 @@ impl From<Error> for Failure {
             Error::InvalidSignature | Error::MalformedSignature(_) => Self::Signature,
             Error::Length { .. } => Self::Length,
             Error::ContextTooLong(_) => Self::Context,
+            Error::BlankKey => Self::BlankKey,
             _ => Self::Internal,
         }
     }

@@ -93,6 +93,16 @@ static void verify(void) {
     EXACT_LEN(now.mu, OF_SET(verify_mu)(ALL(now.public_key), ALL(now.signature), start, len));
 }
 
+static void blank_keys(void) {
+    for (int byte = 0; byte <= 0xff; byte += 0xff) {
+        uint8_t blank[PUBLIC_KEY_LEN];
+        memset(blank, byte, sizeof blank);
+        REFUSED(BLANK_KEY, OF_SET(verify)(ALL(blank), ALL(now.signature), NONE, NONE));
+        REFUSED(BLANK_KEY, OF_SET(verify_mu)(ALL(blank), ALL(now.signature), ALL(now.mu)));
+        REFUSED(BLANK_KEY, OF_SET(hasher_start)(&now.hasher, ALL(blank), NONE));
+    }
+}
+
 static void hash_and_wipe(void) {
     BAD_POINTER(now.hasher, OF_SET(hasher_start)(object, ALL(now.public_key), NONE));
     EXACT_LEN(now.public_key, OF_SET(hasher_start)(&now.hasher, start, len, NONE));
@@ -118,7 +128,9 @@ static int pass_while_any_left(void *passes) {
 static void acceptance_takes_two_passes(void) {
     for (int passes = 0; passes <= 2; passes++) {
         int left = passes;
-        CHECK(lattisig_accepted(lattisig_hardened(pass_while_any_left, &left)) == (passes == 2));
+        const lattisig_verdict verdict = lattisig_hardened(pass_while_any_left, &left);
+        CHECK(lattisig_accepted(verdict) == (passes == 2));
+        CHECK(lattisig_gate(verdict, 0x8000) == (passes == 2 ? 0x8000 : UINTPTR_MAX));
     }
     CHECK(!lattisig_accepted(lattisig_hardened(NULL, NULL)));
     CHECK(!lattisig_accepted((lattisig_verdict){0}));
@@ -131,6 +143,7 @@ void check_bad_arguments(void) {
     memcpy(&before, &now, sizeof now);
     keygen_and_sign();
     verify();
+    blank_keys();
     hash_and_wipe();
     acceptance_takes_two_passes();
 }

@@ -39,6 +39,19 @@ pub enum Error {
     },
     /// A hash that HashML-DSA does not name.
     UnsupportedHash,
+    /// A digest to sign that is shorter than the set needs to keep its strength.
+    #[non_exhaustive]
+    WeakPreHash {
+        /// The hash.
+        hash: PreHash,
+        /// The name of the parameter set.
+        set: &'static str,
+        /// The bits of the shortest digest that the set signs.
+        bits: usize,
+    },
+    /// A public key whose t1 has only the bytes 0x00 and 0xFF, as zeroed or erased memory does. Anyone can sign
+    /// for such a key.
+    BlankKey,
     /// An expanded private key in which this field is out of range or disagrees with the others.
     CorruptPrivateKey(KeyField),
     /// An SKCN key whose matrix cannot be sampled. About one seed in 2³³ gives such a key.
@@ -54,7 +67,7 @@ pub enum Error {
     FaultDetected,
     /// Signing in steps was resumed after it had given its signature.
     AlreadySigned,
-    /// The random generator failed.
+    /// The random generator failed, or is stuck on one value.
     Randomness,
     /// Tables that were not filled from this key.
     NotPrepared,
@@ -251,6 +264,12 @@ impl fmt::Display for Error {
                 return write!(f, "digest has {actual} bytes; {hash} gives {}", hash.digest_len());
             }
             Self::UnsupportedHash => "the hash is not one of the 12 that HashML-DSA names",
+            Self::WeakPreHash { hash, set, bits } => {
+                return write!(f, "{hash} is weaker than {set}; use a hash of {bits} bits or more, such as SHA-512");
+            }
+            Self::BlankKey => {
+                "public key is blank, like erased or zeroed memory, so anyone can sign for it; get the real key"
+            }
             Self::CorruptPrivateKey(KeyField::S1) => "private key is corrupt: s1 is out of range",
             Self::CorruptPrivateKey(KeyField::S2) => "private key is corrupt: s2 is out of range",
             Self::CorruptPrivateKey(KeyField::T0) => "private key is corrupt: t0 does not follow from rho, s1 and s2",
@@ -265,7 +284,7 @@ impl fmt::Display for Error {
             Self::TooManyAttempts => "signing was rejected 1024 times in a row",
             Self::FaultDetected => "a check of our own result failed: the device is faulty, or the keys are not a pair",
             Self::AlreadySigned => "this signing has already given its signature",
-            Self::Randomness => "the random generator failed",
+            Self::Randomness => "the random generator failed, or is stuck",
             Self::Unspecified => "signing or verifying failed, and the `signature` traits did not keep the cause",
             Self::NotPrepared => "the tables were not prepared from this key",
             Self::HasherOfAnotherKey => "the message was hashed for another key; use this key's `hasher`",

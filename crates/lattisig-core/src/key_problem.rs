@@ -67,7 +67,7 @@ impl fmt::Display for KeyProblem {
             }
             Self::EmptySet => "the key set is empty; get one that holds a key",
             Self::TooManyKeys => "the file has more than 1,000 keys; split it",
-            Self::NoSuchKid => "no key in the file has this kid; check the kid",
+            Self::NoSuchKid => "no key in the file has this kid; check the kid, and that its entry is a whole key",
             Self::NotForSignatures => "the key's \"use\" is not \"sig\"; use another key",
             Self::NotForOperation(name) => {
                 return write!(f, "the key's \"key_ops\" does not have \"{name}\"; use another key");

@@ -51,7 +51,10 @@ pub use prehash::PreHash;
 pub use private_key::{PrivateKey, SigningTables};
 pub use public_key::{PublicKey, VerifyingTables};
 pub use randomness::Randomness;
+pub use sets::{ByteArray, MlDsa, MlDsa44, MlDsa65, MlDsa87, ParameterSet, round2, round3, skcn};
 /// For this project's other crates, which depend on an exact version of this crate.
 #[doc(hidden)]
-pub use secret::{wiping_stack, without_copies};
-pub use sets::{ByteArray, MlDsa, MlDsa44, MlDsa65, MlDsa87, ParameterSet, round2, round3, skcn};
+pub use {
+    randomness::check_drawn,
+    secret::{wiping_stack, without_copies},
+};

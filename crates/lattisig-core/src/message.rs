@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 
 use crate::params::MAX_HASH_LEN;
 use crate::schemes::Scheme;
-use crate::secret::{SMALL_KERNELS, Secret, StackWipe, declassify, wipe};
+use crate::secret::{SMALL_KERNELS, Secret, StackWipe, declassify, wipe, without_copies};
 use crate::streams::{Permute, Sponge};
 use crate::{Backend, Error, MlDsa, ParameterSet, PreHash};
 
@@ -15,7 +15,8 @@ pub type Digest = [u8; MAX_HASH_LEN];
 /// The start of tr. It guards against a mix-up, not an attacker, who gains nothing by one.
 type KeyTag = [u8; 4];
 
-/// What is signed or verified: bytes, with a context or not, a digest, or the end of a stream.
+/// What is signed or verified: bytes, with a context or not, a digest, or the end of a stream. If it holds the
+/// message's hash μ, it wipes that on drop.
 ///
 /// ```
 /// use lattisig_core::{Message, MlDsa65, PreHash};
@@ -26,18 +27,29 @@ type KeyTag = [u8; 4];
 /// assert!(Message::<MlDsa65>::with_context(b"pay 10", &[0; 256]).is_err());
 /// # Ok::<(), lattisig_core::Error>(())
 /// ```
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Message<'a, P> {
     form: Form<'a>,
     set: PhantomData<P>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Form<'a> {
     /// M′ = `header` ‖ `context` ‖ `oid` ‖ `body`: FIPS 204, Algorithms 2 and 4.
-    Parts { header: Option<[u8; 2]>, context: &'a [u8], oid: &'a [u8], body: &'a [u8] },
+    Parts { header: Option<[u8; 2]>, context: &'a [u8], oid: &'a [u8], body: &'a [u8], hash: Option<PreHash> },
     /// μ, and whose hasher made it, if one did.
-    Mu(Digest, Option<KeyTag>),
+    Mu(Mu, Option<KeyTag>),
+}
+
+/// A type of its own, since a `Drop` on [`Message`] would hold the borrows of the other form until then.
+#[derive(Clone)]
+struct Mu(Digest);
+
+impl Drop for Mu {
+    #[inline]
+    fn drop(&mut self) {
+        wipe(&mut self.0);
+    }
 }
 
 impl<'a, P: ParameterSet> Message<'a, P> {
@@ -45,7 +57,7 @@ impl<'a, P: ParameterSet> Message<'a, P> {
     #[inline]
     pub fn new(message: &'a [u8]) -> Self {
         let header = P::Scheme::HAS_CONTEXT.then_some([0, 0]);
-        Self::from_form(Form::Parts { header, context: &[], oid: &[], body: message })
+        Self::from_form(Form::Parts { header, context: &[], oid: &[], body: message, hash: None })
     }
 
     #[inline]
@@ -57,7 +69,7 @@ impl<'a, P: ParameterSet> Message<'a, P> {
     #[inline]
     pub(crate) fn parts(&self) -> [&[u8]; 4] {
         match &self.form {
-            Form::Parts { header, context, oid, body } => {
+            Form::Parts { header, context, oid, body, .. } => {
                 [header.as_ref().map_or(&[], |header| header), context, oid, body]
             }
             Form::Mu(..) => [&[]; 4],
@@ -68,17 +80,26 @@ impl<'a, P: ParameterSet> Message<'a, P> {
     pub(crate) fn known_mu(&self) -> Option<&Digest> {
         match &self.form {
             Form::Parts { .. } => None,
-            Form::Mu(mu, _) => Some(mu),
+            Form::Mu(mu, _) => Some(&mu.0),
         }
     }
 
-    /// Refuses the μ of another key's hasher, whose signature would be valid for no message.
+    /// Refuses what the key with this `tr` must not sign.
     #[inline]
     pub(crate) fn check_signer(&self, tr: &[u8]) -> Result<(), Error> {
-        let (Form::Mu(_, Some(tag)), Some(own)) = (&self.form, tr.first_chunk()) else { return Ok(()) };
-        // Public: tr is the hash of the public key.
-        let is_own = declassify(u32::from_ne_bytes(*tag) == u32::from_ne_bytes(*own));
-        if is_own { Ok(()) } else { Err(Error::HasherOfAnotherKey) }
+        // FIPS 204, section 5.4: a digest has at least 2λ bits, as c̃ does.
+        let bits = 8 * P::PARAMS.signature.challenge.len();
+        match (&self.form, tr.first_chunk()) {
+            (&Form::Parts { hash: Some(hash), body, .. }, _) if 8 * body.len() < bits => {
+                Err(Error::WeakPreHash { hash, set: P::NAME, bits })
+            }
+            // The signature of another key's μ would be valid for no message.
+            // Public: tr is the hash of the public key.
+            (Form::Mu(_, Some(tag)), Some(own)) if declassify(u32::from_ne_bytes(*tag) != u32::from_ne_bytes(*own)) => {
+                Err(Error::HasherOfAnotherKey)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// μ = H(tr ‖ M′). `absorb_tr` is not called if μ is known.
@@ -109,11 +130,11 @@ impl<'a, P: MlDsa> Message<'a, P> {
     /// [`Error::ContextTooLong`] past 255 bytes.
     #[inline]
     pub fn with_context(message: &'a [u8], context: &'a [u8]) -> Result<Self, Error> {
-        Self::framed(0, context, &[], message)
+        Self::framed(None, context, message)
     }
 
     /// HashML-DSA: the `digest` of a message under `hash`. Its signatures differ from those of the
-    /// message itself.
+    /// message itself. Signing refuses a [hash that is weaker than the set](PreHash).
     ///
     /// # Errors
     ///
@@ -122,26 +143,30 @@ impl<'a, P: MlDsa> Message<'a, P> {
         if digest.len() != hash.digest_len() {
             return Err(Error::DigestLength { hash, actual: digest.len() });
         }
-        Self::framed(1, context, hash.oid_der(), digest)
+        Self::framed(Some(hash), context, digest)
     }
 
     /// External μ: a message that was hashed elsewhere with the public key, as
     /// [`MessageHasher::finish_mu`] does. A verifier must not take μ from the signer on trust.
     pub fn external_mu(mu: &[u8; 64]) -> Self {
-        Self::from_form(Form::Mu(*mu, None))
+        without_copies(|| Self::from_form(Form::Mu(Mu(*mu), None)))
     }
 
     /// The internal interface of FIPS 204, section 6: M′ as given, with no domain separation. For
     /// test vectors.
+    ///
+    /// Some of NIST's sign a weak pre-hash. Its M′ is the byte 1, the context's length as a byte, the context,
+    /// [`PreHash::oid_der`] and the digest.
     #[cfg(feature = "hazmat")]
     pub fn internal(m_prime: &'a [u8]) -> Self {
-        Self::from_form(Form::Parts { header: None, context: &[], oid: &[], body: m_prime })
+        Self::from_form(Form::Parts { header: None, context: &[], oid: &[], body: m_prime, hash: None })
     }
 
     #[inline]
-    fn framed(domain: u8, context: &'a [u8], oid: &'a [u8], body: &'a [u8]) -> Result<Self, Error> {
+    fn framed(hash: Option<PreHash>, context: &'a [u8], body: &'a [u8]) -> Result<Self, Error> {
         let len = u8::try_from(context.len()).map_err(|_| Error::ContextTooLong(context.len()))?;
-        Ok(Self::from_form(Form::Parts { header: Some([domain, len]), context, oid, body }))
+        let (domain, oid) = hash.map_or((0, &[][..]), |hash| (1, hash.oid_der()));
+        Ok(Self::from_form(Form::Parts { header: Some([domain, len]), context, oid, body, hash }))
     }
 }
 
@@ -159,7 +184,7 @@ impl<P: ParameterSet> fmt::Debug for Message<'_, P> {
 
 /// Takes a message in pieces, in constant memory. Get one from a key's `hasher`, and use the result
 /// with that key or its other half: any other refuses to sign it, with [`Error::HasherOfAnotherKey`].
-/// The signature is the same as that of the whole message.
+/// The signature is the same as that of the whole message. The hasher is wiped on drop.
 ///
 /// ```
 /// use lattisig_core::{Backend, Message, MlDsa65, PrivateKey, Randomness};
@@ -228,67 +253,42 @@ impl<P: ParameterSet> MessageHasher<P> {
         if piece.len() < self.hash.room() { None } else { Some(StackWipe::ON_DROP) }
     }
 
-    /// The message, ready to be signed or verified. If it is secret, use [`Self::with_message`].
+    /// The message so far, ready to be signed or verified.
+    // Taking the hasher by value would leave a copy of it, with the message's last block, in the caller's frame.
     #[inline]
-    pub fn finish(self) -> Message<'static, P> {
-        let mut backend = self.backend;
-        self.finish_with(&mut backend)
+    pub fn finish(&self) -> Message<'static, P> {
+        self.finish_with(&mut { self.backend })
     }
 
     #[inline]
-    pub(crate) fn finish_with(mut self, engine: &mut impl Permute) -> Message<'static, P> {
-        let mut mu = [0; MAX_HASH_LEN];
-        squeeze(engine, &mut self.hash, &mut mu);
-        Message::from_form(Form::Mu(mu, Some(self.key)))
+    pub(crate) fn finish_with(&self, engine: &mut impl Permute) -> Message<'static, P> {
+        self.squeeze(engine, |mu| Message::from_form(Form::Mu(Mu(*mu), Some(self.key))))
     }
 
-    /// Lends the message so far to `sign_or_verify`, and then wipes it. Unlike [`Self::finish`] it moves
-    /// nothing, so no copy of a secret message is left once the hasher is dropped.
-    pub fn with_message<R>(&self, sign_or_verify: impl FnOnce(&Message<'static, P>) -> R) -> R {
-        let mut message = Lent(Message::from_form(Form::Mu([0; MAX_HASH_LEN], Some(self.key))));
-        if let Form::Mu(mu, _) = &mut message.0.form {
-            self.peek(mu);
-        }
-        sign_or_verify(&message.0)
-    }
-
-    #[inline(never)]
-    fn peek(&self, mu: &mut Digest) {
-        let mut hash = Secret::<Sponge>::ZERO;
-        *hash = self.hash;
-        squeeze(&mut { self.backend }, &mut hash, mu);
+    /// What `wrap` makes of μ, with no other copy left.
+    #[inline]
+    fn squeeze<T>(&self, engine: &mut impl Permute, wrap: impl FnOnce(&Digest) -> T) -> T {
+        without_copies(|| {
+            let _stack = StackWipe::<SpongeStack>::ON_DROP;
+            let (mut hash, mut mu) = (Secret::<Sponge>::ZERO, Secret::<Digest>::ZERO);
+            *hash = self.hash;
+            hash.pad();
+            hash.squeeze(engine, &mut *mu);
+            wrap(&mu)
+        })
     }
 }
 
 impl<P: MlDsa> MessageHasher<P> {
-    /// μ, to send to a signer elsewhere: see [`Message::external_mu`].
-    pub fn finish_mu(mut self) -> [u8; 64] {
-        let mut mu = [0; MAX_HASH_LEN];
-        squeeze(&mut self.backend, &mut self.hash, &mut mu);
-        mu
+    /// μ of the message so far, to send to a signer elsewhere: see [`Message::external_mu`].
+    pub fn finish_mu(&self) -> [u8; 64] {
+        self.squeeze(&mut { self.backend }, |mu| *mu)
     }
-}
-
-fn squeeze(engine: &mut impl Permute, hash: &mut Sponge, mu: &mut Digest) {
-    let _stack = StackWipe::<SpongeStack>::ON_DROP;
-    hash.pad();
-    hash.squeeze(engine, mu);
 }
 
 impl<P> Drop for MessageHasher<P> {
     fn drop(&mut self) {
         wipe(&mut self.hash);
-    }
-}
-
-/// A message whose μ is wiped on drop.
-struct Lent<P>(Message<'static, P>);
-
-impl<P> Drop for Lent<P> {
-    fn drop(&mut self) {
-        if let Form::Mu(mu, _) = &mut self.0.form {
-            wipe(mu);
-        }
     }
 }
 

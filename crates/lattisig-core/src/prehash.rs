@@ -6,8 +6,8 @@ macro_rules! hashes {
     ($($variant:ident = $arc:literal, $name:literal, $len:literal;)*) => {
         /// A hash for HashML-DSA (FIPS 204, section 5.4). The caller computes the digest.
         ///
-        /// To keep a set's strength, take one of at least 256, 384 and 512 bits for ML-DSA-44, -65
-        /// and -87.
+        /// ML-DSA-44, -65 and -87 sign only digests of at least 256, 384 and 512 bits, which keep their
+        /// strength. They verify any.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum PreHash {$(

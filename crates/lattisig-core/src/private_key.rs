@@ -8,6 +8,7 @@ use zeroize::ZeroizeOnDrop;
 use crate::algorithms::{keygen, sign};
 use crate::message::{Digest, known_tr};
 use crate::poly::NttPoly;
+use crate::randomness::check_drawn;
 use crate::secret::{wipe, without_copies};
 use crate::sets::steps;
 use crate::{Backend, ByteArray, Error, Item, Message, MessageHasher, MlDsa, ParameterSet, PublicKey, Randomness};
@@ -51,7 +52,7 @@ impl<P: ParameterSet> PrivateKey<P> {
     ///
     /// # Errors
     ///
-    /// Those of `fill`, or [`Error::Randomness`] if it gives only unusable seeds.
+    /// Those of `fill`, or [`Error::Randomness`] if it is stuck on one value or gives only unusable seeds.
     pub fn generate(
         backend: Backend,
         mut fill: impl FnMut(&mut [u8]) -> Result<(), Error>,
@@ -61,6 +62,7 @@ impl<P: ParameterSet> PrivateKey<P> {
             // A working generator gives 8 unusable seeds in a row with a probability below 2⁻²⁵⁶.
             for _ in 0..8 {
                 fill(key.seed.as_mut())?;
+                check_drawn(key.seed.as_ref())?;
                 match keygen::generate::<P>(steps::<P>(backend), key.seed.as_ref(), key.expanded.as_mut(), public) {
                     Err(Error::UnusableMatrixSeed) => {}
                     result => return result,
@@ -113,7 +115,7 @@ impl<P: ParameterSet> PrivateKey<P> {
     ///
     /// # Errors
     ///
-    /// [`Error::HasherOfAnotherKey`], or in theory [`Error::TooManyAttempts`].
+    /// [`Error::HasherOfAnotherKey`], [`Error::WeakPreHash`], or in theory [`Error::TooManyAttempts`].
     // Inlined, the tables would stay in the caller's frame through its other calls.
     #[inline(never)]
     pub fn sign(

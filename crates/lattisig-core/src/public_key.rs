@@ -27,8 +27,8 @@ use crate::{Backend, ByteArray, Error, Item, Message, MessageHasher, MlDsa, Para
 pub struct PublicKey<P: ParameterSet>(pub(crate) P::PublicKeyBytes);
 
 impl<P: ParameterSet> PublicKey<P> {
-    /// Any bytes of the right length are a key. An SKCN key whose matrix cannot be sampled is
-    /// refused when it is used.
+    /// Any bytes of the right length are a key, as in FIPS 204, even a [blank one](Error::BlankKey). An SKCN key
+    /// whose matrix cannot be sampled is refused when it is used.
     ///
     /// # Errors
     ///
@@ -131,8 +131,17 @@ impl<P: ParameterSet> VerifyingTables<P> {
     }
 
     /// [`PublicKey::hasher`], without hashing the key again.
-    pub fn hasher(&self, backend: Backend) -> MessageHasher<P> {
-        MessageHasher::new(backend, known_tr(self.tables.tr()), &Message::new(&[]))
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotPrepared`] for empty tables.
+    pub fn hasher(&self, backend: Backend) -> Result<MessageHasher<P>, Error> {
+        self.hasher_after(backend, &Message::new(&[]))
+    }
+
+    fn hasher_after(&self, backend: Backend, start: &Message<'_, P>) -> Result<MessageHasher<P>, Error> {
+        // Their tr is zero, so μ would be bound to no key.
+        self.filled.then(|| MessageHasher::new(backend, known_tr(self.tables.tr()), start)).ok_or(Error::NotPrepared)
     }
 
     /// [`PublicKey::verify`] without the work that depends on the key alone.
@@ -176,9 +185,9 @@ impl<P: MlDsa> VerifyingTables<P> {
     ///
     /// # Errors
     ///
-    /// [`Error::ContextTooLong`] past 255 bytes.
+    /// [`Error::ContextTooLong`] past 255 bytes, or [`Error::NotPrepared`] for empty tables.
     pub fn hasher_with_context(&self, backend: Backend, context: &[u8]) -> Result<MessageHasher<P>, Error> {
-        Ok(MessageHasher::new(backend, known_tr(self.tables.tr()), &Message::with_context(&[], context)?))
+        self.hasher_after(backend, &Message::with_context(&[], context)?)
     }
 }
 

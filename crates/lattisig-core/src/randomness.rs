@@ -1,6 +1,9 @@
-//! Where a signature's masks come from.
+//! Where a signature's masks come from, and the test of a key's generator.
 
 use core::fmt;
+
+use crate::Error;
+use crate::secret::declassify;
 
 /// What the signer mixes into the seed of its masks.
 #[derive(Clone, Copy)]
@@ -27,4 +30,21 @@ impl fmt::Debug for Randomness<'_> {
             Self::MaskSeed(_) => "MaskSeed(..)",
         })
     }
+}
+
+/// Refuses bytes for a key from a generator that is stuck on one byte or one word, which anyone could guess.
+///
+/// # Errors
+///
+/// [`Error::Randomness`]. A working generator gives it for 32 bytes with a probability of 2⁻¹⁹².
+#[inline(never)]
+pub fn check_drawn(bytes: &[u8]) -> Result<(), Error> {
+    for seed in bytes.as_chunks::<32>().0 {
+        let changes = seed.iter().zip(&seed[8..]).fold(0, |changes, (byte, later)| changes | byte ^ later);
+        // Public: it is false for every key that is made.
+        if declassify(changes == 0) {
+            return Err(Error::Randomness);
+        }
+    }
+    Ok(())
 }

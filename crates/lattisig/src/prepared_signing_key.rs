@@ -70,7 +70,7 @@ impl<P: ParameterSet, T: BorrowMut<SigningTables<P>>> PreparedSigningKey<P, T> {
     ///
     /// # Errors
     ///
-    /// In theory, [`Error::TooManyAttempts`].
+    /// The same.
     pub fn sign_message_with(
         &self,
         message: &Message<'_, P>,

@@ -51,7 +51,8 @@ impl<P: ParameterSet> VerifyingKey<P> {
 impl<P: ParameterSet, T: Borrow<VerifyingTables<P>>> PreparedVerifyingKey<P, T> {
     /// As [`VerifyingKey::hasher`].
     pub fn hasher(&self) -> MessageHasher<P> {
-        self.tables.borrow().hasher(Backend::detect())
+        // Only a `Borrow` that lends other tables than it did to `prepare_in` could give empty ones.
+        self.tables.borrow().hasher(Backend::detect()).unwrap_or_else(|_| self.key.hasher())
     }
 
     /// As [`VerifyingKey::verify_message`].

@@ -56,8 +56,8 @@ type Bytes = AnySignature;
 /// As the pair of its algorithm and its bytes.
 impl Serialize for AnyVerifyingKey {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        // The pair would forget that a key is for HashML-DSA alone.
-        self.check_mode(None).map_err(serde::ser::Error::custom)?;
+        // The pair would forget that a key is for HashML-DSA alone, or not for verifying.
+        self.may_verify.and(self.check_mode(None)).map_err(serde::ser::Error::custom)?;
         (self.algorithm(), Bytes::from_bytes(self.as_bytes())).serialize(serializer)
     }
 }

@@ -105,7 +105,7 @@ macro_rules! signing_methods {
                 ) -> Signed<P> {
                     let mut hasher = self.hasher();
                     parts.iter().for_each(|part| hasher.update(part));
-                    Ok(hasher.with_message(|message| self.sign_message_with_rng(rng, message))?)
+                    Ok(self.sign_message_with_rng(rng, &hasher.finish())?)
                 }
             }
 

@@ -117,7 +117,7 @@ impl<P: ParameterSet> SigningKey<P> {
     ///
     /// # Errors
     ///
-    /// In theory, [`Error::TooManyAttempts`].
+    /// [`Error::HasherOfAnotherKey`], [`Error::WeakPreHash`], or in theory [`Error::TooManyAttempts`].
     pub fn sign_message_with(
         &self,
         message: &Message<'_, P>,

@@ -42,7 +42,7 @@ macro_rules! verifying_methods {
                 fn multipart_verify(&self, parts: &[&[u8]], signature: &Signature<P>) -> signature::Result<()> {
                     let mut hasher = self.hasher();
                     parts.iter().for_each(|part| hasher.update(part));
-                    Ok(hasher.with_message(|message| self.verify_message(message, signature))?)
+                    Ok(self.verify_message(&hasher.finish(), signature)?)
                 }
             }
 

@@ -21,8 +21,8 @@ use crate::{Backend, Error, Message, MessageHasher, MlDsa, ParameterSet, Signatu
 pub struct VerifyingKey<P: ParameterSet>(pub(crate) PublicKey<P>);
 
 impl<P: ParameterSet> VerifyingKey<P> {
-    /// Any bytes of the right length are a key. An SKCN key whose matrix cannot be sampled is
-    /// refused when it is used.
+    /// Any bytes of the right length are a key, as in FIPS 204, even a [blank one](Error::BlankKey). An SKCN key
+    /// whose matrix cannot be sampled is refused when it is used.
     ///
     /// # Errors
     ///

@@ -34,11 +34,12 @@ fn check_slot() -> Result<(), Error> {
 #[unsafe(no_mangle)]
 extern "C" fn main() -> ! {
     let verdict = Verdict::of(check_slot);
-    // A glitch can skip one of these tests, but not both.
-    if verdict.is_accepted() && verdict.is_accepted() {
+    if verdict.is_accepted() {
         host::send(b"boot: starting\n");
+        // A glitch can get past the test above, but then this gives no address.
+        let image = verdict.gate(SLOT[HEADER_LEN..].as_ptr() as usize);
         // SAFETY: the vendor signs only images that were linked for this slot.
-        unsafe { cpu::start(&SLOT[HEADER_LEN..]) }
+        unsafe { cpu::start(image) }
     }
     host::send(b"boot: refused\n");
     host::exit(1)

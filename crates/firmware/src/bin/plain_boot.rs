@@ -24,5 +24,5 @@ extern "C" fn main() -> ! {
         host::exit(1)
     };
     // SAFETY: the vendor signs only images that were linked for this slot.
-    unsafe { cpu::start(image) }
+    unsafe { cpu::start(image.as_ptr() as usize) }
 }

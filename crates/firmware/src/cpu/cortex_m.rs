@@ -75,10 +75,8 @@ pub fn known_load() {
 ///
 /// # Safety
 ///
-/// `image` starts with a vector table, and was linked for the address where it lies.
-pub unsafe fn start(image: &'static [u8]) -> ! {
+/// `image` is the address of the vector table of an image that was linked to lie there, or one that faults.
+pub unsafe fn start(image: usize) -> ! {
     // SAFETY: the table's first two words are the image's stack pointer and entry.
-    unsafe {
-        asm!("ldr r1, [r0]", "mov sp, r1", "ldr r1, [r0, #4]", "bx r1", in("r0") image.as_ptr(), options(noreturn))
-    }
+    unsafe { asm!("ldr r1, [r0]", "mov sp, r1", "ldr r1, [r0, #4]", "bx r1", in("r0") image, options(noreturn)) }
 }

@@ -36,7 +36,7 @@ void board_exit(int status) {
     }
 }
 
-void board_start(const uint8_t *image) {
+void board_start(uintptr_t image) {
     const uint32_t *vectors = (const uint32_t *)image;
     __asm__ volatile("mov sp, %0\n\tbx %1" : : "r"(vectors[0]), "r"(vectors[1]));
     __builtin_unreachable();

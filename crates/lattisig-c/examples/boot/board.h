@@ -12,7 +12,7 @@ void board_send(const void *bytes, size_t len);
 /* Stops the emulator. */
 _Noreturn void board_exit(int status);
 
-/* Hands the CPU to an image that starts with a vector table. */
-_Noreturn void board_start(const uint8_t *image);
+/* Hands the CPU to the image whose vector table is at this address. */
+_Noreturn void board_start(uintptr_t image);
 
 #endif

@@ -47,10 +47,10 @@ static int check_slot(void *unused) {
 
 int main(void) {
     const lattisig_verdict verdict = lattisig_hardened(check_slot, NULL);
-    /* A glitch can skip one of these tests, but not both. */
-    if (lattisig_accepted(verdict) && lattisig_accepted(verdict)) {
+    if (lattisig_accepted(verdict)) {
         board_send("boot: starting\n", 15);
-        board_start(_slot_body);
+        /* A glitch can get past the test above, but then this gives no address. */
+        board_start(lattisig_gate(verdict, (uintptr_t)_slot_body));
     }
     board_send("boot: refused\n", 14);
     board_exit(1);

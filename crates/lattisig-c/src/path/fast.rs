@@ -2,6 +2,7 @@
 
 use core::mem::MaybeUninit;
 
+use lattisig_core::low_memory::VerifyingKeyRef;
 use lattisig_core::{Backend, Error, Message, MessageHasher, MlDsa, PrivateKey, PublicKey, Randomness, wiping_stack};
 
 pub type Key<P> = PrivateKey<P>;
@@ -30,9 +31,15 @@ pub fn sign<P: MlDsa>(
 }
 
 pub fn verify<P: MlDsa>(public_key: &[u8], message: &Message<'_, P>, signature: &[u8]) -> Result<(), Error> {
-    PublicKey::from_bytes(public_key)?.verify(Backend::detect(), message, signature)
+    unless_blank(public_key)?.verify(Backend::detect(), message, signature)
 }
 
 pub fn hasher<P: MlDsa>(public_key: &[u8], context: &[u8]) -> Result<MessageHasher<P>, Error> {
-    PublicKey::from_bytes(public_key)?.hasher_with_context(Backend::detect(), context)
+    unless_blank(public_key)?.hasher_with_context(Backend::detect(), context)
+}
+
+/// A C program gets the same verdicts on either path.
+fn unless_blank<P: MlDsa>(public_key: &[u8]) -> Result<PublicKey<P>, Error> {
+    VerifyingKeyRef::<P>::from_bytes(public_key)?;
+    PublicKey::from_bytes(public_key)
 }

@@ -6,6 +6,7 @@ use core::marker::PhantomData;
 use super::keygen::{check, generate};
 use super::{Signing, Verdict, checks, sign, verify};
 use crate::message::{known_tr, tr_of};
+use crate::params::SEED_LEN;
 use crate::secret::Secret;
 use crate::{Backend, Error, Item, Message, MessageHasher, MlDsa, ParameterSet, Randomness};
 
@@ -126,7 +127,8 @@ impl<'a, P: ParameterSet> SigningKeyRef<'a, P> {
     ///
     /// # Errors
     ///
-    /// [`Error::Length`], [`Error::HasherOfAnotherKey`], or in theory [`Error::TooManyAttempts`], after which the buffer is zero.
+    /// [`Error::Length`], [`Error::HasherOfAnotherKey`], [`Error::WeakPreHash`], or in theory
+    /// [`Error::TooManyAttempts`], after which the buffer is zero.
     pub fn sign(
         &self,
         message: &Message<'_, P>,
@@ -196,13 +198,25 @@ pub struct VerifyingKeyRef<'a, P> {
 }
 
 impl<'a, P: ParameterSet> VerifyingKeyRef<'a, P> {
-    /// Any bytes of the right length are a key.
+    /// Takes any bytes of the right length but a blank key, whose t1 is erased or zeroed memory. That is what a
+    /// device holds before it is provisioned, and anyone can sign for it.
     ///
     /// # Errors
     ///
-    /// [`Error::Length`].
+    /// [`Error::Length`] or [`Error::BlankKey`].
     #[inline]
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
+        let key = Self::even_if_blank(bytes)?;
+        // With a coefficient of t1 all zeros or all ones, t1·2ᵈ is small mod q, so z = 0 passes. Pages may be of
+        // either kind.
+        let is_blank = bytes.iter().skip(SEED_LEN).all(|&byte| byte == 0 || byte == 0xff);
+        if is_blank { Err(Error::BlankKey) } else { Ok(key) }
+    }
+
+    /// For this project's tests, which need such a key to craft signatures.
+    #[doc(hidden)]
+    #[inline]
+    pub fn even_if_blank(bytes: &'a [u8]) -> Result<Self, Error> {
         Item::PublicKey.check::<P>(bytes)?;
         Ok(Self { bytes, set: PhantomData })
     }
@@ -226,11 +240,11 @@ impl<'a, P: ParameterSet> VerifyingKeyRef<'a, P> {
     /// [`Self::verify`], so that no single instruction skipped within it turns a refusal into acceptance.
     /// Accepting takes twice as long.
     ///
-    /// The key and the message were made only once, before this call, and a skip there could shorten the
-    /// message. To protect that too, make them inside [`Verdict::of`].
+    /// The message was made only once, before this call, and a skip there could shorten it. To protect that
+    /// too, make it inside [`Verdict::of`].
     #[inline(always)]
     pub fn verify_hardened(&self, message: &Message<'_, P>, signature: &[u8]) -> Verdict {
-        Verdict::of(|| self.verify(message, signature))
+        Verdict::of(|| Self::from_bytes(self.bytes)?.verify(message, signature))
     }
 }
 

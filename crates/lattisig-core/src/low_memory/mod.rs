@@ -1,8 +1,8 @@
 //! **The path for firmware**: keys, signatures and verification in a few kilobytes of stack.
 //!
-//! It gives the same bytes and verdicts as the rest of the library, with the same care for secrets,
-//! and trades time for memory. Keys and signatures are borrowed where they lie, in flash or RAM, and
-//! output goes to the caller's buffers.
+//! It gives the same bytes as the rest of the library, with the same care for secrets, and trades time
+//! for memory. Its verdicts are the same too, except that it refuses a [blank key](crate::Error::BlankKey).
+//! Keys and signatures are borrowed where they lie, in flash or RAM, and output goes to the caller's buffers.
 //!
 //! ```
 //! use lattisig_core::low_memory::{self, VerifyingKeyRef};

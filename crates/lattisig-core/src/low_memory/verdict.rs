@@ -4,6 +4,8 @@
 //! one in hashing can drop the forged part of a message. So everything runs twice, and each run
 //! holds only a share of the value that means acceptance.
 
+use crate::secret::sign_mask;
+
 const FIRST_SHARE: u32 = 0x1b6c_d247;
 const SECOND_SHARE: u32 = Verdict::ACCEPTED_BITS - FIRST_SHARE;
 /// Not zero: that, plus an acceptance left in a register by an earlier call, would be an acceptance.
@@ -11,25 +13,25 @@ const NO_SHARE: u32 = 0x04e1_2b98;
 
 /// The result of a check that ran twice, for code that an attacker may glitch, such as a bootloader.
 ///
-/// Ask [`is_accepted`](Self::is_accepted) twice, since the attacker may skip your branch too.
+/// Branch on [`is_accepted`](Self::is_accepted), and take the address that you start from [`gate`](Self::gate).
 ///
 /// ```
 /// use lattisig_core::low_memory::{Verdict, VerifyingKeyRef};
 /// use lattisig_core::MlDsa65;
 ///
-/// fn may_start(public_key: &[u8], image: &[u8], signature: &[u8]) -> Verdict {
-///     Verdict::of(|| {
+/// fn boot(public_key: &[u8], image: &[u8], signature: &[u8], start: fn(usize)) {
+///     let verdict = Verdict::of(|| {
 ///         let key = VerifyingKeyRef::<MlDsa65>::from_bytes(public_key)?;
 ///         let mut hasher = key.hasher_with_context(b"boot image")?;
 ///         image.chunks(1024).for_each(|page| hasher.update(page));
 ///         key.verify(&hasher.finish(), signature)
-///     })
+///     });
+///     if verdict.is_accepted() {
+///         start(verdict.gate(image.as_ptr() as usize));
+///     }
 /// }
 ///
-/// let verdict = may_start(&[0; 1952], b"an image", &[0; 3309]);
-/// if verdict.is_accepted() && verdict.is_accepted() {
-///     unreachable!("this signature is not valid");
-/// }
+/// boot(&[1; 1952], b"an image", &[0; 3309], |_| unreachable!("this signature is not valid"));
 /// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
@@ -52,7 +54,7 @@ impl Verdict {
         Self([first, second])
     }
 
-    /// Whether the check passed. The compiler cannot merge two calls into one.
+    /// Whether the check passed.
     #[inline(always)]
     #[must_use]
     pub fn is_accepted(&self) -> bool {
@@ -60,7 +62,26 @@ impl Verdict {
         self.to_bits() == read_again(&ACCEPTED)
     }
 
-    /// The verdict as a number, to hand to other languages or to mix into an address or a key.
+    /// `address` if the check passed, and otherwise `usize::MAX`, where no image can start. Give it the very
+    /// address that you jump to or read the vector table from, and add nothing to the result.
+    ///
+    /// No number of branches can guard a jump: the compiler may put it right behind the last instruction of the
+    /// refusal, and skipping that one falls into it. The verdict is read afresh here, and with no branch.
+    #[inline(always)]
+    #[must_use]
+    pub fn gate(&self, address: usize) -> usize {
+        let difference = self.to_bits() ^ Self::ACCEPTED_BITS;
+        address | sign_mask((difference | difference.wrapping_neg()) as i32) as usize
+    }
+
+    /// For `lattisig-c`, whose callers hold the verdict as [`Self::to_bits`] gave it.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn from_bits(bits: u32) -> Self {
+        Self([bits, 0])
+    }
+
+    /// The verdict as a number, to hand to other languages or to mix into a key.
     #[inline(always)]
     pub fn to_bits(&self) -> u32 {
         read_again(&self.0[0]).wrapping_add(read_again(&self.0[1]))

@@ -164,7 +164,7 @@ impl<F: FnMut(&mut [u64; 25])> WithKeccak<F> {
     }
 
     /// [`MessageHasher::finish`].
-    pub fn finish<P: ParameterSet>(&mut self, hasher: MessageHasher<P>) -> Message<'static, P> {
+    pub fn finish<P: ParameterSet>(&mut self, hasher: &MessageHasher<P>) -> Message<'static, P> {
         hasher.finish_with(self)
     }
 }

@@ -97,7 +97,10 @@ fn the_smallest_set_makes_the_references_keys() {
 /// A seed of `Unlucky` that gives a key, and one that does not.
 fn lucky_and_unlucky_seeds() -> [[u8; 32]; 2] {
     [Ok(()), Err(Error::UnusableMatrixSeed)].map(|outcome| {
-        (0..40).map(|byte| [byte; 32]).find(|seed| routes::keygen::<Unlucky>(seed).map(drop) == outcome).unwrap()
+        (0..40)
+            .map(|start| core::array::from_fn(|n| start + n as u8))
+            .find(|seed: &[u8; 32]| routes::keygen::<Unlucky>(seed).map(drop) == outcome)
+            .unwrap()
     })
 }
 

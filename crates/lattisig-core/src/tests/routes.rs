@@ -60,14 +60,14 @@ pub fn sign<P: ParameterSet>(private: &[u8], message: &[u8]) -> Result<Vec<u8>, 
 
 /// The verdict on each signature, from plain keys, tables and batches alike.
 pub fn verify<P: ParameterSet>(public: &[u8], message: &[u8], signatures: &[Vec<u8>]) -> Vec<Result<(), Error>> {
-    let (message, borrowed) = (Message::<P>::new(message), VerifyingKeyRef::from_bytes(public).unwrap());
+    let (message, borrowed) = (Message::<P>::new(message), VerifyingKeyRef::even_if_blank(public).unwrap());
     let each = |verify: &dyn Fn(&[u8]) -> _| Vec::from_iter(signatures.iter().map(|signature| verify(signature)));
     unanimous(each(&|signature| borrowed.verify(&message, signature)), |backend| {
         let (key, mut tables) = (PublicKey::from_bytes(public).unwrap(), VerifyingTables::new());
         key.prepare(backend, &mut tables);
         let verdicts = each(&|signature| key.verify(backend, &message, signature));
         assert_eq!(each(&|signature| tables.verify(backend, &message, signature)), verdicts, "{backend}");
-        let pairs = signatures.iter().map(|signature| (message, &signature[..]));
+        let pairs = signatures.iter().map(|signature| (message.clone(), &signature[..]));
         assert_eq!(Vec::from_iter(tables.verify_batch(backend, pairs)), verdicts, "{backend}");
         verdicts
     })

@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 use core::any::Any;
 
-use super::erased::{Boxed, Hashing, Private, Public, Row, conversions, copy_on_heap, on_heap};
+use super::erased::{Boxed, Hashing, Private, Public, Row, conversions, copy_on_heap, message_on_heap, on_heap};
 use super::message::{Form, NOT_ML_DSA};
 use super::{Algorithm, AnySignature};
 use crate::composite::{self, Composite, Message, MessageHasher, Signature, SigningKey, VerifyingKey, lengths};
@@ -34,10 +34,13 @@ const fn row<C: Composite>() -> Row {
 
 conversions!(C: Composite, SigningKey<C>, VerifyingKey<C>, row::<C>());
 
-fn typed<C: Composite>(message: &Form<'_>) -> Result<Message<C>, Error> {
+fn with_typed<C: Composite, T>(
+    message: &Form<'_>,
+    then: impl FnOnce(&Message<C>) -> Result<T, Error>,
+) -> Result<T, Error> {
     match message {
-        Form::Whole { message, context } => Message::with_context(message, context),
-        Form::Hashed(hashed) => hashed.typed(C::NAME).cloned(),
+        Form::Whole { message, context } => then(&MessageHasher::with_context(context)?.finish_with(&[message])),
+        Form::Hashed(hashed) => then(hashed.typed(C::NAME)?),
         Form::Digest { .. } | Form::Mu(_) => Err(NOT_ML_DSA),
     }
 }
@@ -72,7 +75,7 @@ impl<C: Composite> Private for SigningKey<C> {
     }
 
     fn sign_form(&self, message: &Form<'_>, randomness: Randomness<'_>) -> Result<AnySignature, Error> {
-        Ok(self.sign_message_with(&typed(message)?, randomness)?.as_bytes().into())
+        with_typed(message, |message| Ok(self.sign_message_with(message, randomness)?.as_bytes().into()))
     }
 }
 
@@ -97,8 +100,13 @@ impl<C: Composite> Public for VerifyingKey<C> {
         Ok(Box::new(self.hasher_with_context(context)?))
     }
 
+    #[cfg(feature = "key-file")]
+    fn check_not_blank(&self) -> Result<(), Error> {
+        self.ml_dsa()?.check_not_blank()
+    }
+
     fn verify_form(&self, message: &Form<'_>, signature: &[u8]) -> Result<(), Error> {
-        self.verify_message(&typed(message)?, &Signature::from_bytes(signature)?)
+        with_typed(message, |message| self.verify_message(message, &Signature::from_bytes(signature)?))
     }
 }
 
@@ -107,11 +115,11 @@ impl<C: Composite> Hashing for MessageHasher<C> {
         self.update(piece);
     }
 
-    fn finish(self: Box<Self>) -> Box<dyn Any + Send + Sync> {
-        Box::new((*self).finish())
+    fn finish(&self) -> Box<dyn Any + Send + Sync> {
+        message_on_heap(|| self.finish())
     }
 
-    fn finish_mu(self: Box<Self>) -> Result<[u8; 64], Error> {
+    fn finish_mu(&self) -> Result<[u8; 64], Error> {
         Err(NOT_ML_DSA)
     }
 }

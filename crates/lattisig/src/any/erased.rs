@@ -48,14 +48,16 @@ pub(super) trait Public: Send + Sync {
     fn prepared(&self) -> Box<dyn Public>;
     fn bytes(&self) -> &[u8];
     fn start(&self, context: &[u8]) -> Boxed<dyn Hashing>;
+    #[cfg(feature = "key-file")]
+    fn check_not_blank(&self) -> Result<(), Error>;
     fn verify_form(&self, message: &Form<'_>, signature: &[u8]) -> Result<(), Error>;
 }
 
 pub(super) trait Hashing: Send + Sync {
     fn update(&mut self, piece: &[u8]);
     /// The typed message.
-    fn finish(self: Box<Self>) -> Box<dyn Any + Send + Sync>;
-    fn finish_mu(self: Box<Self>) -> Result<[u8; 64], Error>;
+    fn finish(&self) -> Box<dyn Any + Send + Sync>;
+    fn finish_mu(&self) -> Result<[u8; 64], Error>;
 }
 
 /// Moves a new private key to the heap, and wipes the copies that this leaves on the stack.
@@ -66,6 +68,11 @@ pub(super) fn on_heap<K: Private + 'static>(make: impl FnOnce() -> Result<K, Err
 /// [`on_heap`] for a copy of a key.
 pub(super) fn copy_on_heap<K: Private + 'static>(copy: impl FnOnce() -> K) -> Box<dyn Private> {
     wiping_stack::<[K; 2], _>(|| Box::new(copy()) as _)
+}
+
+/// [`on_heap`] for a message that holds its hash.
+pub(super) fn message_on_heap<M: Any + Send + Sync>(finish: impl FnOnce() -> M) -> Box<dyn Any + Send + Sync> {
+    wiping_stack::<[M; 2], _>(|| Box::new(finish()) as _)
 }
 
 /// Any generator, with the one error type that [`Rng`] has.
@@ -100,7 +107,7 @@ macro_rules! conversions {
             use $crate::any::{Algorithm, AnySigningKey, AnyVerifyingKey};
 
             fn downcast<'a, $set: $bound, K: Any>(key: &'a dyn Any, public: &AnyVerifyingKey) -> Result<&'a K, Error> {
-                // A typed key would forget the restriction.
+                // A typed key would forget this restriction, and those of `use` and `key_ops`.
                 public.check_mode(None)?;
                 let actual = public.algorithm.name();
                 key.downcast_ref().ok_or(Error::WrongAlgorithm { expected: $set::NAME, actual })
@@ -122,6 +129,7 @@ macro_rules! conversions {
                 type Error = Error;
 
                 fn try_from(any: &AnySigningKey) -> Result<Self, Error> {
+                    any.public.may_sign?;
                     let key = downcast::<$set, Self>(any.key.typed(), any.verifying_key());
                     lattisig_core::without_copies(|| key.cloned())
                 }
@@ -131,6 +139,7 @@ macro_rules! conversions {
                 type Error = Error;
 
                 fn try_from(any: &AnyVerifyingKey) -> Result<Self, Error> {
+                    any.may_verify?;
                     downcast::<$set, Self>(any.key.typed(), any).cloned()
                 }
             }

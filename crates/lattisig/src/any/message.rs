@@ -4,6 +4,9 @@ use alloc::boxed::Box;
 use core::any::Any;
 use core::fmt;
 
+use lattisig_core::without_copies;
+use zeroize::Zeroizing;
+
 use super::Algorithm;
 use super::erased::Hashing;
 use crate::{Error, KeyProblem, Message, MlDsa44, PreHash};
@@ -30,7 +33,7 @@ pub struct AnyMessage<'a>(pub(super) Form<'a>);
 pub(super) enum Form<'a> {
     Whole { message: &'a [u8], context: &'a [u8] },
     Digest { hash: PreHash, digest: &'a [u8], context: &'a [u8] },
-    Mu([u8; 64]),
+    Mu(Zeroizing<[u8; 64]>),
     Hashed(Hashed),
 }
 
@@ -69,7 +72,7 @@ impl<'a> AnyMessage<'a> {
 
     /// As [`Message::external_mu`]. A verifier must not take μ from the signer on trust.
     pub fn external_mu(mu: &[u8; 64]) -> Self {
-        Self(Form::Mu(*mu))
+        without_copies(|| Self(Form::Mu(Zeroizing::new(*mu))))
     }
 
     pub(super) fn prehash(&self) -> Option<PreHash> {
@@ -78,7 +81,7 @@ impl<'a> AnyMessage<'a> {
 }
 
 /// Takes a message in pieces, in constant memory. Get one from a key's `hasher`, and use the result
-/// with that key or its other half.
+/// with that key or its other half. It is wiped on drop, and so is the message that it gives.
 pub struct AnyMessageHasher(pub(super) Algorithm, pub(super) Box<dyn Hashing>);
 
 impl AnyMessageHasher {

@@ -3,8 +3,10 @@
 use alloc::boxed::Box;
 use core::any::Any;
 
+use lattisig_core::without_copies;
+
 use super::Algorithm;
-use super::erased::{Boxed, Hashing, Private, Public, Row, conversions, copy_on_heap, on_heap};
+use super::erased::{Boxed, Hashing, Private, Public, Row, conversions, copy_on_heap, message_on_heap, on_heap};
 use super::message::{Form, NOT_ML_DSA};
 use crate::oid::ml_dsa_oid;
 use crate::{
@@ -43,7 +45,7 @@ struct MlDsaOnly<P: ParameterSet> {
     with_context: for<'a> fn(&'a [u8], &'a [u8]) -> Framed<'a, P>,
     prehashed: for<'a> fn(PreHash, &'a [u8], &'a [u8]) -> Framed<'a, P>,
     external_mu: fn(&[u8; 64]) -> Message<'static, P>,
-    finish_mu: fn(MessageHasher<P>) -> [u8; 64],
+    finish_mu: fn(&MessageHasher<P>) -> [u8; 64],
     private_hasher: fn(&SigningKey<P>, &[u8]) -> Started<P>,
     public_hasher: fn(&VerifyingKey<P>, &[u8]) -> Started<P>,
     prepared_hasher: fn(&PreparedVerifyingKey<P>, &[u8]) -> Started<P>,
@@ -75,7 +77,7 @@ fn with_typed<P: ParameterSet, T>(
         Form::Whole { message, context: [] } => Message::new(message),
         Form::Whole { message, context } => (ml_dsa(Error::NoContext(P::NAME))?.with_context)(message, context)?,
         Form::Digest { hash, digest, context } => (ml_dsa(NOT_ML_DSA)?.prehashed)(hash, digest, context)?,
-        Form::Mu(ref mu) => (ml_dsa(NOT_ML_DSA)?.external_mu)(mu),
+        Form::Mu(ref mu) => return then(&(ml_dsa(NOT_ML_DSA)?.external_mu)(mu)),
         Form::Hashed(ref hashed) => return then(hashed.typed::<Message<'static, P>>(P::NAME)?),
     };
     then(&typed)
@@ -143,6 +145,11 @@ macro_rules! keys {
                 Ok(Box::new(if context.is_empty() { self.hasher() } else { bound()? }))
             }
 
+            #[cfg(feature = "key-file")]
+            fn check_not_blank(&self) -> Result<(), Error> {
+                crate::low_memory::VerifyingKeyRef::<P>::from_bytes(self.as_bytes()).map(drop)
+            }
+
             fn verify_form(&self, message: &Form<'_>, signature: &[u8]) -> Result<(), Error> {
                 with_typed(message, |message| self.verify_message(message, &Signature::from_bytes(signature)?))
             }
@@ -158,11 +165,11 @@ impl<P: ParameterSet> Hashing for MessageHasher<P> {
         self.update(piece);
     }
 
-    fn finish(self: Box<Self>) -> Box<dyn Any + Send + Sync> {
-        Box::new((*self).finish())
+    fn finish(&self) -> Box<dyn Any + Send + Sync> {
+        message_on_heap(|| self.finish())
     }
 
-    fn finish_mu(self: Box<Self>) -> Result<[u8; 64], Error> {
-        Ok((ml_dsa(NOT_ML_DSA)?.finish_mu)(*self))
+    fn finish_mu(&self) -> Result<[u8; 64], Error> {
+        without_copies(|| Ok((ml_dsa(NOT_ML_DSA)?.finish_mu)(self)))
     }
 }

@@ -152,7 +152,7 @@ impl AnySigningKey {
     ///
     /// Those of [`Self::stream`].
     pub fn hasher_with_context(&self, context: &[u8]) -> Result<AnyMessageHasher, Error> {
-        self.public.check_mode(None)?;
+        self.public.may_sign.and(self.public.check_mode(None))?;
         Ok(AnyMessageHasher(self.algorithm(), self.key.start(context)?))
     }
 
@@ -160,14 +160,14 @@ impl AnySigningKey {
     ///
     /// # Errors
     ///
-    /// Those of [`Self::stream`], [`Error::UnusableKey`] for a form that the key does not take, or in theory
-    /// [`Error::TooManyAttempts`].
+    /// Those of [`Self::stream`], [`Error::UnusableKey`] for a form or a use that the key does not allow,
+    /// [`Error::WeakPreHash`], or in theory [`Error::TooManyAttempts`].
     pub fn sign_message_with(
         &self,
         message: &AnyMessage<'_>,
         randomness: Randomness<'_>,
     ) -> Result<AnySignature, Error> {
-        self.public.check_mode(message.prehash())?;
+        self.public.may_sign.and(self.public.check_mode(message.prehash()))?;
         self.key.sign_form(&message.0, randomness)
     }
 

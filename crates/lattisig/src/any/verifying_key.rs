@@ -16,19 +16,23 @@ use crate::{Error, KeyProblem, PreHash};
 /// A public key whose [`Algorithm`] is known only at run time. `From` and `TryFrom` convert
 /// references to it from and to the typed keys.
 ///
-/// A key from outside chooses its own algorithm. If only some will do, check [`Self::algorithm`].
+/// A key from outside chooses its own algorithm. If only some will do, check [`Self::algorithm`]. A key from a JWK or
+/// COSE_Key does only what its `use` and `key_ops` allow, and otherwise gives [`Error::UnusableKey`].
 pub struct AnyVerifyingKey {
     pub(super) algorithm: Algorithm,
     pub(super) key: Box<dyn Public>,
     pub(crate) required_prehash: Option<PreHash>,
+    /// What the `use` and `key_ops` of its file allow this key and its private key.
+    pub(crate) may_sign: Result<(), Error>,
+    pub(crate) may_verify: Result<(), Error>,
 }
 
 impl AnyVerifyingKey {
     pub(super) fn new(algorithm: Algorithm, key: Box<dyn Public>) -> Self {
-        Self { algorithm, key, required_prehash: None }
+        Self { algorithm, key, required_prehash: None, may_sign: Ok(()), may_verify: Ok(()) }
     }
 
-    /// A public key as its specification encodes it.
+    /// A public key as its specification encodes it, even a [blank one](Error::BlankKey).
     ///
     /// # Errors
     ///
@@ -60,6 +64,11 @@ impl AnyVerifyingKey {
         Ok(())
     }
 
+    #[cfg(feature = "key-file")]
+    pub(crate) fn check_not_blank(&self) -> Result<(), Error> {
+        self.key.check_not_blank()
+    }
+
     /// A faster copy of this key, with its tables on the heap. It pays from the second signature on.
     #[must_use]
     pub fn prepare(&self) -> Self {
@@ -81,7 +90,7 @@ impl AnyVerifyingKey {
     ///
     /// Those of [`Self::stream`].
     pub fn hasher_with_context(&self, context: &[u8]) -> Result<AnyMessageHasher, Error> {
-        self.check_mode(None)?;
+        self.may_verify.and(self.check_mode(None))?;
         Ok(AnyMessageHasher(self.algorithm, self.key.start(context)?))
     }
 
@@ -91,7 +100,7 @@ impl AnyVerifyingKey {
     ///
     /// Those of [`Self::verify_with_context`], or [`Error::UnusableKey`] for a form that the key does not take.
     pub fn verify_message(&self, message: &AnyMessage<'_>, signature: &AnySignature) -> Result<(), Error> {
-        self.check_mode(message.prehash())?;
+        self.may_verify.and(self.check_mode(message.prehash()))?;
         self.key.verify_form(&message.0, signature.as_bytes())
     }
 

@@ -3,16 +3,13 @@
 use pkcs8::der;
 use pkcs8::der::asn1::BitString;
 use pkcs8::spki::{self, AlgorithmIdentifierOwned, DynSignatureAlgorithmIdentifier, SignatureBitStringEncoding};
-use pkcs8::{
-    AlgorithmIdentifierRef, Document, EncodePrivateKey, EncodePublicKey, PrivateKeyInfoRef, SecretDocument,
-    SubjectPublicKeyInfoRef,
-};
+use pkcs8::{Document, EncodePrivateKey, EncodePublicKey, PrivateKeyInfoRef, SecretDocument, SubjectPublicKeyInfoRef};
 
 use super::identifier::algorithm_of;
 use super::private::{self, unencodable};
 use super::public;
 use super::stored::Stored;
-use super::typed::INVALID;
+use super::typed::{INVALID, decode_private_key, unknown_oid};
 use crate::{AnySignature, AnySigningKey, AnyVerifyingKey, Error, Item, KeyProblem, PrivateKeyForm};
 
 impl AnySigningKey {
@@ -70,20 +67,15 @@ impl AnyVerifyingKey {
     }
 }
 
-/// The one cause that the errors of `spki` can carry.
-fn unknown_oid(error: Error, identifier: &AlgorithmIdentifierRef<'_>) -> Option<spki::Error> {
-    matches!(error, Error::ForeignKey(_) | Error::FeatureDisabled(_))
-        .then_some(spki::Error::OidUnknown { oid: identifier.oid })
-}
-
 impl TryFrom<PrivateKeyInfoRef<'_>> for AnySigningKey {
-    type Error = pkcs8::Error;
+    type Error = Error;
 
-    fn try_from(info: PrivateKeyInfoRef<'_>) -> pkcs8::Result<Self> {
-        let loaded = Self::from_info(&info).map(|(key, _)| key);
-        loaded.map_err(|error| unknown_oid(error, &info.algorithm).map_or(INVALID, Into::into))
+    fn try_from(info: PrivateKeyInfoRef<'_>) -> Result<Self, Error> {
+        Self::from_info(&info).map(|(key, _)| key)
     }
 }
+
+decode_private_key!([] AnySigningKey);
 
 impl TryFrom<SubjectPublicKeyInfoRef<'_>> for AnyVerifyingKey {
     type Error = spki::Error;

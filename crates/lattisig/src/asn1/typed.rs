@@ -30,6 +30,36 @@ fn expect(oid: ObjectIdentifier, identifier: &AlgorithmIdentifierRef<'_>) -> spk
     check_no_parameters(identifier).map_err(|_| spki::Error::KeyMalformed)
 }
 
+/// The one cause that the errors of `spki` can carry.
+pub(super) fn unknown_oid(error: Error, identifier: &AlgorithmIdentifierRef<'_>) -> Option<spki::Error> {
+    matches!(error, Error::ForeignKey(_) | Error::WrongAlgorithm { .. } | Error::FeatureDisabled(_))
+        .then_some(spki::Error::OidUnknown { oid: identifier.oid })
+}
+
+/// If a key's `TryFrom` had the error type of `pkcs8`, that crate would supply this trait, and decrypt with no limits.
+macro_rules! decode_private_key {
+    ([$($generics:tt)*] $key:ty) => {
+        impl<$($generics)*> pkcs8::DecodePrivateKey for $key {
+            fn from_pkcs8_der(bytes: &[u8]) -> pkcs8::Result<Self> {
+                let info = PrivateKeyInfoRef::try_from(bytes)?;
+                let refusal = |error| unknown_oid(error, &info.algorithm).map_or(INVALID, Into::into);
+                lattisig_core::without_copies(|| Self::try_from(info.clone()).map_err(refusal))
+            }
+
+            #[cfg(feature = "encryption")]
+            fn from_pkcs8_encrypted_der(bytes: &[u8], password: impl AsRef<[u8]>) -> pkcs8::Result<Self> {
+                let plain = super::encrypted::decrypt(bytes, password.as_ref()).map_err(|error| match error {
+                    Error::WrongPassword => pkcs8::pkcs5::Error::DecryptFailed.into(),
+                    _ => pkcs8::Error::ParametersMalformed,
+                })?;
+                Self::from_pkcs8_der(&plain)
+            }
+        }
+    };
+}
+
+pub(super) use decode_private_key;
+
 /// Keys and signatures share one identifier.
 macro_rules! identifiers {
     ([$($generics:tt)*] $key:ty, $oid:expr) => {
@@ -52,13 +82,18 @@ macro_rules! traits {
         identifiers!([$set: $bound] $public, $oid);
 
         impl<$set: $bound> TryFrom<PrivateKeyInfoRef<'_>> for $private {
-            type Error = pkcs8::Error;
+            type Error = Error;
 
-            fn try_from(info: PrivateKeyInfoRef<'_>) -> pkcs8::Result<Self> {
-                expect(const { $oid }, &info.algorithm)?;
-                lattisig_core::without_copies(|| Self::from_stored(&info).map_err(|_| INVALID))
+            fn try_from(info: PrivateKeyInfoRef<'_>) -> Result<Self, Error> {
+                if info.algorithm.oid != const { $oid } {
+                    return Err(Error::WrongAlgorithm { expected: $set::NAME, actual: "another algorithm" });
+                }
+                check_no_parameters(&info.algorithm)?;
+                lattisig_core::without_copies(|| Self::from_stored(&info))
             }
         }
+
+        decode_private_key!([$set: $bound] $private);
 
         impl<$set: $bound> EncodePrivateKey for $private {
             fn to_pkcs8_der(&self) -> pkcs8::Result<SecretDocument> {

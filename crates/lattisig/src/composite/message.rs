@@ -4,19 +4,22 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use digest::{FixedOutput, Update};
+use lattisig_core::{wiping_stack, without_copies};
+use zeroize::Zeroizing;
 
 use super::Composite;
 use super::bytes::Bytes;
 use crate::Error;
+use crate::prehash::HashStack;
 
 const PREFIX: &[u8; 32] = b"CompositeAlgorithmSignatures2025";
 
 /// Room for the prefix, the longest label, the context with its length, and the pre-hash.
 type Representative = Bytes<[u8; 32 + 37 + 1 + 255 + 64]>;
 
-/// What is signed or verified: M′ = Prefix ‖ Label ‖ len(ctx) ‖ ctx ‖ PH(M).
+/// What is signed or verified: M′ = Prefix ‖ Label ‖ len(ctx) ‖ ctx ‖ PH(M). It is wiped on drop.
 #[derive(Clone)]
-pub struct Message<C>(Representative, PhantomData<C>);
+pub struct Message<C>(Zeroizing<Representative>, PhantomData<C>);
 
 impl<C: Composite> Message<C> {
     /// A message with the empty context.
@@ -30,7 +33,7 @@ impl<C: Composite> Message<C> {
     ///
     /// [`Error::ContextTooLong`] past 255 bytes.
     pub fn with_context(message: &[u8], context: &[u8]) -> Result<Self, Error> {
-        Ok(MessageHasher::with_context(context)?.finish_with(&[message]))
+        without_copies(|| Ok(MessageHasher::with_context(context)?.finish_with(&[message])))
     }
 
     pub(super) fn of_parts(parts: &[&[u8]]) -> Self {
@@ -47,7 +50,7 @@ impl<C: Composite> Message<C> {
     }
 }
 
-/// Takes a message in pieces, in constant memory. Get one from a key's `hasher`.
+/// Takes a message in pieces, in constant memory. Get one from a key's `hasher`. It is wiped on drop.
 #[derive(Clone)]
 pub struct MessageHasher<C: Composite> {
     start: Representative,
@@ -59,7 +62,7 @@ impl<C: Composite> MessageHasher<C> {
         Self::start(0, &[])
     }
 
-    pub(super) fn with_context(context: &[u8]) -> Result<Self, Error> {
+    pub(crate) fn with_context(context: &[u8]) -> Result<Self, Error> {
         let len = u8::try_from(context.len()).map_err(|_| Error::ContextTooLong(context.len()))?;
         Ok(Self::start(len, context))
     }
@@ -71,16 +74,19 @@ impl<C: Composite> MessageHasher<C> {
 
     /// Appends to the message.
     pub fn update(&mut self, piece: &[u8]) {
-        self.hash.update(piece);
+        wiping_stack::<HashStack, _>(|| self.hash.update(piece));
     }
 
-    /// The message, ready to be signed or verified.
-    pub fn finish(mut self) -> Message<C> {
-        self.start.append(&self.hash.finalize_fixed());
-        Message(self.start, PhantomData)
+    /// The message so far, ready to be signed or verified.
+    pub fn finish(&self) -> Message<C> {
+        without_copies(|| {
+            let mut whole = Zeroizing::new(self.start.clone());
+            wiping_stack::<HashStack, _>(|| whole.append(&self.hash.clone().finalize_fixed()));
+            Message(whole, PhantomData)
+        })
     }
 
-    fn finish_with(mut self, parts: &[&[u8]]) -> Message<C> {
+    pub(crate) fn finish_with(&mut self, parts: &[&[u8]]) -> Message<C> {
         parts.iter().for_each(|part| self.update(part));
         self.finish()
     }

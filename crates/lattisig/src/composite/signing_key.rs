@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use lattisig_core::{wiping_stack, without_copies};
+use lattisig_core::{check_drawn, wiping_stack, without_copies};
 use signature::rand_core::TryCryptoRng;
 use signature::{KeypairRef, RandomizedMultipartSigner, RandomizedSigner};
 use subtle::{Choice, ConstantTimeEq};
@@ -10,13 +10,10 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use super::bytes::{Bytes, split};
 use super::table::sealed::Definition;
-use super::traditional::Traditional;
+use super::traditional::{Traditional, TraditionalStack};
 use super::{Composite, Message, MessageHasher, Signature, VerifyingKey};
 use crate::signing::hedged;
 use crate::{Error, Item, Randomness};
-
-/// The crates of the traditional algorithms pass secrets by value, and leave them on the stack.
-type TraditionalStack = [usize; 1024];
 
 type PrivateHalf<C> = <<C as Definition>::Traditional as Traditional>::Private;
 
@@ -53,6 +50,7 @@ impl<C: Composite> SigningKey<C> {
             let generated = wiping_stack::<TraditionalStack, _>(|| {
                 let mut seed = Zeroizing::new([0; 32]);
                 rng.try_fill_bytes(&mut *seed).ok()?;
+                check_drawn(&*seed).ok()?;
                 bytes.append(&*seed);
                 C::Traditional::generate(rng, |traditional| bytes.append(traditional))
             });
@@ -165,7 +163,7 @@ impl<C: Composite> SigningKey<C> {
     /// [`Error::ContextTooLong`] past 255 bytes, or [`Error::Randomness`].
     #[cfg(feature = "getrandom")]
     pub fn sign_with_context(&self, message: &[u8], context: &[u8]) -> Result<Signature<C>, Error> {
-        self.sign_message(&Message::with_context(message, context)?)
+        self.sign_message(&self.hasher_with_context(context)?.finish_with(&[message]))
     }
 
     /// Signs without randomness: one key and message always give one signature.

@@ -2,11 +2,12 @@
 
 use core::hash::{Hash, Hasher};
 
+use lattisig_core::wiping_stack;
 use signature::{MultipartVerifier, Verifier};
 
 use super::bytes::{Bytes, split};
 use super::table::sealed::Definition;
-use super::traditional::Traditional;
+use super::traditional::{Traditional, TraditionalStack};
 use super::{Composite, Message, MessageHasher, Signature};
 use crate::{Error, Item};
 
@@ -48,7 +49,7 @@ impl<C: Composite> VerifyingKey<C> {
         self.bytes.as_slice()
     }
 
-    fn ml_dsa(&self) -> Result<crate::VerifyingKey<C::MlDsa>, Error> {
+    pub(crate) fn ml_dsa(&self) -> Result<crate::VerifyingKey<C::MlDsa>, Error> {
         crate::VerifyingKey::from_bytes(split::<C>(Item::PublicKey, self.as_bytes())?.0)
     }
 
@@ -68,7 +69,8 @@ impl<C: Composite> VerifyingKey<C> {
     pub fn verify_message(&self, message: &Message<C>, signature: &Signature<C>) -> Result<(), Error> {
         let (ml_dsa, traditional) = split::<C>(Item::Signature, signature.as_bytes())?;
         self.verify_ml_dsa(&message.for_ml_dsa()?, &crate::Signature::from_bytes(ml_dsa)?)?;
-        C::Traditional::verify(&self.traditional, message.for_traditional(), traditional).ok_or(Error::InvalidSignature)
+        let verify = || C::Traditional::verify(&self.traditional, message.for_traditional(), traditional);
+        wiping_stack::<TraditionalStack, _>(verify).ok_or(Error::InvalidSignature)
     }
 
     fn verify_ml_dsa(
@@ -89,7 +91,7 @@ impl<C: Composite> VerifyingKey<C> {
     ///
     /// [`Error::ContextTooLong`] past 255 bytes, or those of [`Self::verify_message`].
     pub fn verify_with_context(&self, message: &[u8], context: &[u8], signature: &Signature<C>) -> Result<(), Error> {
-        self.verify_message(&Message::with_context(message, context)?, signature)
+        self.verify_message(&self.hasher_with_context(context)?.finish_with(&[message]), signature)
     }
 }
 

@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::{Key, KeyFile};
-use crate::{Error, KeyProblem};
+use crate::{AnySigningKey, Error, KeyProblem};
 
 /// The members `kid`, `use` and `key_ops` of a JWK (RFC 7517, section 4) or a COSE_Key. Other encodings have none.
 /// They are text from the file, so escape them before printing.
@@ -15,7 +15,8 @@ pub struct KeyAttributes {
     pub kid: Option<Vec<u8>>,
     /// `use`, such as `"sig"`. COSE has none, so there any other use becomes the operations of encryption.
     pub key_use: Option<String>,
-    /// `key_ops`, by the names of JWK, such as `"verify"`. A COSE number that has no name is in decimal.
+    /// `key_ops`, by the names of JWK, such as `"verify"`. A COSE number that has no name is in decimal. An empty
+    /// list allows nothing, and in COSE, which has none, becomes the operations of encryption.
     pub key_ops: Option<Vec<String>>,
 }
 
@@ -53,7 +54,7 @@ impl KeyFile {
         &self.attributes
     }
 
-    /// Checks that `use` and `key_ops` allow signing. [`Self::signing_key`] does not.
+    /// Tells ahead of time whether `use` and `key_ops` allow signing. If not, the key refuses to sign.
     ///
     /// # Errors
     ///
@@ -62,14 +63,22 @@ impl KeyFile {
         self.attributes.check(self.attributes.lists("sign"), "sign")
     }
 
-    /// Checks that `use` and `key_ops` allow verifying, as they do for a private key that may sign.
-    /// [`Self::verifying_key`] does not.
+    /// The same for verifying, which a private key that may sign may do too.
     ///
     /// # Errors
     ///
-    /// [`Error::UnusableKey`], which names the member.
+    /// The same.
     pub fn check_may_verify(&self) -> Result<(), Error> {
         let signs = matches!(self.key, Key::Private(..)) && self.attributes.lists("sign");
         self.attributes.check(signs || self.attributes.lists("verify"), "verify")
+    }
+
+    /// Hands those answers to the key, so that they hold for its copies too.
+    pub(super) fn restricted(mut self) -> Self {
+        let answers = (self.check_may_sign(), self.check_may_verify());
+        if let Key::Private(AnySigningKey { public, .. }, _) | Key::Public(public) = &mut self.key {
+            (public.may_sign, public.may_verify) = answers;
+        }
+        self
     }
 }

@@ -123,8 +123,9 @@ fn items(bytes: &[u8]) -> Result<Vec<&[u8]>, Error> {
 pub(super) fn write(key: &AnyVerifyingKey, seed: Option<&[u8]>, attributes: &KeyAttributes) -> Result<Vec<u8>, Error> {
     let alg = key_pair::registered(key, "a COSE_Key")?;
     let for_encryption = ["encrypt".into(), "decrypt".into()];
-    let operations =
-        if attributes.is_for_signatures() { attributes.key_ops.as_deref() } else { Some(&for_encryption[..]) };
+    // COSE has no `use`, and no empty `key_ops` (RFC 9052, section 7). These allow a signing key nothing either.
+    let allows_nothing = !attributes.is_for_signatures() || attributes.key_ops.as_ref().is_some_and(Vec::is_empty);
+    let operations = if allows_nothing { Some(&for_encryption[..]) } else { attributes.key_ops.as_deref() };
     let optional = [attributes.kid.is_some(), operations.is_some(), seed.is_some()];
 
     let mut encoder = Encoder::new(Vec::new());

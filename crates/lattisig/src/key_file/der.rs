@@ -2,12 +2,15 @@
 
 use alloc::vec::Vec;
 
-use pkcs8::der::{self, AnyRef, Decode, ErrorKind, Reader, SliceReader, Tag, Tagged};
+use pkcs8::ObjectIdentifier;
+use pkcs8::der::{AnyRef, Decode, ErrorKind, Reader, SliceReader, Tag, TagNumber, Tagged};
 
 use super::Key;
+use crate::asn1::{NO_KEY, no_key};
 use crate::{AnySigningKey, AnyVerifyingKey, Error, KeyProblem};
 
-const NO_KEY: Error = Error::MalformedKeyFile("its DER is not PKCS#8, a SubjectPublicKeyInfo or a certificate");
+const EXTENSIONS: Tag = Tag::ContextSpecific { constructed: true, number: TagNumber(3) };
+const BASIC_CONSTRAINTS: ObjectIdentifier = ObjectIdentifier::new_unwrap("2.5.29.19");
 
 pub(super) fn read(bytes: &[u8]) -> Result<Key, Error> {
     use Tag::{BitString, Integer, OctetString, Sequence};
@@ -25,7 +28,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Key, Error> {
         }
         [Sequence, OctetString] => {
             #[cfg(feature = "encryption")]
-            super::encryption::within_limits(bytes)?;
+            crate::asn1::encrypted::within_limits(bytes)?;
             Ok(Key::Encrypted(bytes.to_vec()))
         }
         [Sequence, BitString] => public_key(whole).map(Key::Public),
@@ -59,28 +62,38 @@ fn fields_after_version(tbs_certificate: AnyRef<'_>) -> Result<Vec<AnyRef<'_>>, 
     Ok(fields.into_iter().skip_while(|field| field.tag().is_context_specific()).collect())
 }
 
-pub(super) struct Names<'a> {
+/// What tells the place of a certificate in a chain.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Certificate<'a> {
     pub issuer: &'a [u8],
     pub subject: &'a [u8],
+    /// `cA` of basicConstraints, if it has that extension.
+    pub is_authority: Option<bool>,
+    key: &'a [u8],
 }
 
-pub(super) fn names(certificate: &[u8]) -> Option<Names<'_>> {
-    let [tbs_certificate, _, _] = crate::asn1::fields(certificate)?;
-    let [_, _, issuer, _, subject, ..] = fields_after_version(tbs_certificate).ok()?[..] else { return None };
-    Some(Names { issuer: issuer.value(), subject: subject.value() })
+pub(super) fn certificate(bytes: &[u8]) -> Option<Certificate<'_>> {
+    let [tbs_certificate, _, _] = crate::asn1::fields(bytes)?;
+    let fields = fields_after_version(tbs_certificate).ok()?;
+    let [_, _, issuer, _, subject, key, ref optional @ ..] = fields[..] else { return None };
+    let extensions = optional.iter().find(|field| field.tag() == EXTENSIONS);
+    let extensions = extensions.map(|field| Vec::<Vec<AnyRef<'_>>>::from_der(field.value())).transpose().ok()?;
+
+    // RFC 5280, section 4.2.1.9.
+    let mut is_authority = None;
+    for extension in extensions.unwrap_or_default() {
+        if let [id, .., value] = extension[..]
+            && id.value() == BASIC_CONSTRAINTS.as_bytes()
+        {
+            let constraints = Vec::<AnyRef<'_>>::from_der(value.value()).ok()?;
+            let is_ca = constraints.first().is_some_and(|first| first.tag() == Tag::Boolean && first.value() != [0]);
+            is_authority = is_authority.max(Some(is_ca));
+        }
+    }
+    Some(Certificate { issuer: issuer.value(), subject: subject.value(), is_authority, key: key.value() })
 }
 
 /// The bytes of the first value.
 pub(super) fn first_len(bytes: &[u8]) -> Result<usize, Error> {
     SliceReader::new(bytes).and_then(|mut reader| reader.tlv_bytes()).map(<[u8]>::len).map_err(no_key)
-}
-
-/// BER has indefinite and padded lengths, and strings in pieces.
-pub(super) fn no_key(error: der::Error) -> Error {
-    match error.kind() {
-        ErrorKind::IndefiniteLength
-        | ErrorKind::Length { tag: Tag::Sequence | Tag::OctetString }
-        | ErrorKind::TagUnknown { byte: 0x23 | 0x24 } => Error::UnusableKey(KeyProblem::Ber),
-        _ => NO_KEY,
-    }
 }

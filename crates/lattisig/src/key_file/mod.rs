@@ -1,6 +1,7 @@
 //! Reading whatever key a file holds, and writing keys in each encoding.
 
 mod attributes;
+mod bundle;
 mod classify;
 #[cfg(feature = "cose")]
 mod cose;
@@ -101,7 +102,8 @@ impl KeyFile {
     /// # Errors
     ///
     /// [`Error::NotAKeyFile`] for anything else, raw keys and signatures too. Otherwise one that names
-    /// the fault, such as [`Error::ForeignKey`], [`Error::TruncatedKeyFile`] or [`Error::SeveralKeys`].
+    /// the fault, such as [`Error::ForeignKey`], [`Error::TruncatedKeyFile`], [`Error::BlankKey`] or
+    /// [`Error::SeveralKeys`].
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
         Self::parse_with(None, None, bytes)
     }
@@ -176,7 +178,7 @@ impl KeyFile {
             Some((expected, actual)) if expected != actual => {
                 Err(Error::WrongAlgorithm { expected: expected.name(), actual: actual.name() })
             }
-            _ => Ok(self),
+            _ => self.verifying_key().map_or(Ok(()), AnyVerifyingKey::check_not_blank).map(|()| self.restricted()),
         }
     }
 }

@@ -8,9 +8,8 @@ use alloc::vec::Vec;
 use base64ct::{Base64, Encoding};
 use zeroize::Zeroizing;
 
-use super::der::Names;
 use super::set::{Found, Rank};
-use super::{KeyAttributes, der};
+use super::{KeyAttributes, bundle, der};
 use crate::{Error, KeyProblem};
 
 pub(super) const BEGIN: &str = "-----BEGIN ";
@@ -36,26 +35,20 @@ pub(super) fn read(text: &str, found: &mut Found) -> Result<(), Error> {
         });
     }
 
-    let names = Vec::from_iter(keys.iter().map(|(rank, bytes)| {
-        bytes.as_ref().ok().filter(|_| *rank == Rank::Certificate).and_then(|bytes| der::names(bytes))
-    }));
-    let issuers = BTreeSet::from_iter(names.iter().flatten().filter(|it| it.issuer != it.subject).map(|it| it.issuer));
-    let first = names.iter().flatten().find(|it| !issuers.contains(it.subject));
-    for ((rank, bytes), names) in keys.iter().zip(&names) {
+    // In a bundle, a certificate that cannot be read may be the subject's.
+    let certificates = keys.iter().filter(|(rank, _)| *rank == Rank::Certificate);
+    let is_alone = certificates.clone().count() == 1;
+    let certificates: Option<BTreeSet<_>> =
+        certificates.map(|(_, bytes)| der::certificate(bytes.as_ref().ok()?)).collect();
+    let subjects = bundle::subjects(&certificates.unwrap_or_default());
+    for (rank, bytes) in &keys {
         let bytes = bytes.as_ref().map_err(|error| *error);
-        // A chain may lack a link, or spell a name in two ways. So any that may be an authority is taken for one.
-        let may_be_issuer =
-            |it: &Names<'_>| issuers.contains(it.subject) || !first.is_some_and(|first| are_peers(first, it));
-        let rank = if names.as_ref().is_some_and(may_be_issuer) { Rank::Issuer } else { *rank };
+        let is_subject =
+            || is_alone || bytes.is_ok_and(|it| der::certificate(it).is_some_and(|it| subjects.contains(&it)));
+        let rank = if *rank == Rank::Certificate && !is_subject() { Rank::Authority } else { *rank };
         found.add_ranked(rank, bytes.and_then(|bytes| Ok((der::read(bytes)?, KeyAttributes::default()))))?;
     }
     Ok(())
-}
-
-/// One certificate, two of one issuer, or two self-signed ones of different names.
-fn are_peers(a: &Names<'_>, b: &Names<'_>) -> bool {
-    let self_signed = b.issuer == b.subject && b.subject != a.subject;
-    core::ptr::eq(a, b) || if a.issuer == a.subject { self_signed } else { a.issuer == b.issuer }
 }
 
 /// The label and the base64 of the block at `start`, unless that is only a mention of one.

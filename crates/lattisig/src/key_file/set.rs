@@ -6,7 +6,7 @@ use super::{Encoding, Key, KeyAttributes, KeyFile, read};
 use crate::{Algorithm, Error, KeyProblem};
 
 const EMPTY: Error = Error::UnusableKey(KeyProblem::EmptySet);
-const ONLY_ISSUERS: Error = Error::SeveralKeys("certificates that issued one another");
+const NO_SUBJECT: Error = Error::SeveralKeys("certificates, and does not show which is the subject's");
 const MAX_KEYS: usize = 1000;
 
 /// These pass for another algorithm's key in a set, though alone they are more likely a misspelling.
@@ -15,7 +15,7 @@ pub(super) const OTHER_ALG: Error =
     Error::MalformedKeyFile("its \"alg\" is not exactly ML-DSA-44, ML-DSA-65 or ML-DSA-87");
 
 /// Every key of ours in a file: a JWK Set, a COSE_KeySet, a PEM bundle, or a single key. Keys of other
-/// algorithms are passed over.
+/// algorithms are passed over, and so are the entries of a set that cannot be read.
 ///
 /// ```
 /// use lattisig::{Algorithm, AnySigningKey, Encoding, KeySet};
@@ -40,8 +40,8 @@ pub(super) enum Rank {
     First,
     PublicKey,
     Certificate,
-    /// A certificate that issued another in the file, or may have.
-    Issuer,
+    /// A certificate that is an authority of the others in the file, or may be.
+    Authority,
 }
 
 impl KeySet {
@@ -49,8 +49,8 @@ impl KeySet {
     ///
     /// # Errors
     ///
-    /// Those of [`KeyFile::parse`]. A damaged key of ours fails the whole set, unless it only accompanies
-    /// the [main keys](Self::main_keys).
+    /// Those of [`KeyFile::parse`]. In PEM, a damaged block fails the whole file if passing over it could put a
+    /// key of another role among the [main keys](Self::main_keys), or another private key in its place.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
         Self::parse_with(None, None, bytes)
     }
@@ -71,14 +71,14 @@ impl KeySet {
     }
 
     /// The keys without those that only accompany them. In PEM these are the private keys, else the public
-    /// keys, else the first certificate that issued no other. Further certificates count if they have its
-    /// issuer, or if it and they are self-signed under different names. Verify under these, so that a chain
-    /// does not let its authority sign.
+    /// keys, else the certificates that are not authorities. If all are authorities, they are the lowest of one
+    /// chain, or all of a list of self-signed ones. Verify under these, so that a chain does not let its
+    /// authority sign.
     ///
     /// # Errors
     ///
-    /// [`Error::ForeignKey`] or [`Error::WrongAlgorithm`] if only issuers have keys of ours, and
-    /// [`Error::SeveralKeys`] if all are issuers.
+    /// [`Error::ForeignKey`] or [`Error::WrongAlgorithm`] if only authorities have keys of ours, and
+    /// [`Error::SeveralKeys`] if the certificates leave any doubt about their subject.
     pub fn main_keys(&self) -> Result<Vec<&KeyFile>, Error> {
         self.main.map(|main| self.keys.iter().filter(|key| key.rank == main).collect())
     }
@@ -154,13 +154,15 @@ impl Found {
     }
 
     pub fn finish(self) -> Result<KeySet, Error> {
-        let main = self.keys.iter().map(|key| key.rank).min().filter(|rank| *rank != Rank::Issuer);
+        let main = self.keys.iter().map(|key| key.rank).min().filter(|rank| *rank != Rank::Authority);
         let refusal = self.foreign.map(|(_, error)| error);
+        // The entries of a set are equals, and a bad one is passed over: RFC 7517, section 5, and RFC 9052, section 7.
+        let is_set = self.encoding != Encoding::Pem || main == Some(Rank::PublicKey);
         match self.damaged {
             // Passing over it would put another key in its place.
-            Some((rank, error)) if main.is_none_or(|main| rank <= main) => Err(error),
+            Some((rank, error)) if main.is_none_or(|main| rank < main || rank == main && !is_set) => Err(error),
             _ if self.keys.is_empty() => Err(refusal.unwrap_or(EMPTY)),
-            _ => Ok(KeySet { keys: self.keys, main: main.ok_or(refusal.unwrap_or(ONLY_ISSUERS)) }),
+            _ => Ok(KeySet { keys: self.keys, main: main.ok_or(refusal.unwrap_or(NO_SUBJECT)) }),
         }
     }
 }

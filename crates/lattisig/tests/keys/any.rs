@@ -8,7 +8,7 @@ use lattisig::{
     SigningKey, VerifyingKey, round3,
 };
 
-use crate::support::{FailsAfter, ML_DSA, key};
+use crate::support::{FailsAfter, ML_DSA, Stuck, key};
 
 #[test]
 fn names_parse_in_any_case() {
@@ -89,11 +89,15 @@ fn contexts_bind_or_are_refused() {
 }
 
 #[test]
-fn a_failing_generator_is_an_error() {
+fn a_failing_or_stuck_generator_is_an_error() {
     for algorithm in Algorithm::all() {
         let draws = if algorithm.is_composite() { 2 } else { 1 };
         for good in 0..draws {
             assert_eq!(AnySigningKey::generate_with_rng(algorithm, &mut FailsAfter(good)), Err(Error::Randomness));
+            for byte in [0, 1, 0xff] {
+                let key = AnySigningKey::generate_with_rng(algorithm, &mut Stuck(FailsAfter(good), byte));
+                assert_eq!(key, Err(Error::Randomness), "{algorithm}, on {byte} after {good} draws");
+            }
         }
         let error = key(algorithm).try_sign_with_rng(&mut FailsAfter(0), b"").unwrap_err();
         assert_eq!(Error::from(error), Error::Randomness);

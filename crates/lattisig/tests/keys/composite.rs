@@ -6,7 +6,7 @@ use lattisig::{
     Algorithm, AnySignature, AnySigningKey, AnyVerifyingKey, Encoding, Error, Item, KeyFile, PrivateKeyForm,
 };
 
-use crate::support::{Stuck, key, pkcs8, tlv};
+use crate::support::{key, pkcs8, tlv};
 
 pub fn composites() -> impl Iterator<Item = Algorithm> {
     Algorithm::all().filter(|algorithm| algorithm.is_composite())
@@ -214,17 +214,5 @@ fn ed448_has_one_encoding_of_r() {
         let k = shake(&[b"SigEd448\0\0", &r, &public.as_bytes()[2592..], &m_prime]);
         let s = Scalar::ONE + Scalar::from_bytes_mod_order_wide(&k) * Scalar::from_bytes_mod_order_wide(&secret);
         assert_eq!(verify(public, b"", &[&signature.as_bytes()[..4627], &r, &s.to_bytes_rfc_8032()]), verdict);
-    }
-}
-
-#[test]
-fn a_stuck_generator_ends_in_an_error() {
-    for algorithm in composites().filter(|algorithm| !algorithm.name().contains("-Ed")) {
-        let generate = |byte| AnySigningKey::generate_with_rng(algorithm, &mut Stuck(byte));
-        assert_eq!(generate(0xff), Err(Error::Randomness), "{algorithm}");
-        // A scalar of zero, or the same prime twice.
-        if !algorithm.name().contains("RSA") || algorithm.name().contains("2048-PSS") {
-            assert_eq!(generate(0), Err(Error::Randomness), "{algorithm}");
-        }
     }
 }

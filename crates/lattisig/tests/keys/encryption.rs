@@ -3,10 +3,10 @@
 use lattisig::pkcs8::der::asn1::OctetStringRef;
 use lattisig::pkcs8::der::{Decode, Encode};
 use lattisig::pkcs8::pkcs5::pbes2::{EncryptionScheme, Kdf, Parameters, Pbkdf2Params, Pbkdf2Prf, Salt, ScryptParams};
-use lattisig::pkcs8::{EncryptedPrivateKeyInfoRef, PrivateKeyInfoRef};
-use lattisig::{Algorithm, Contents, Encoding, Error, KeyFile, PasswordHash};
+use lattisig::pkcs8::{DecodePrivateKey, EncryptedPrivateKeyInfoRef, PrivateKeyInfoRef};
+use lattisig::{Algorithm, AnySigningKey, Contents, Encoding, Error, KeyFile, MlDsa65, PasswordHash, SigningKey};
 
-use crate::support::{assert_says, identifier, key, refusal, tlv, vector};
+use crate::support::{armoured, assert_says, identifier, key, refusal, tlv, vector};
 
 fn parameters(kdf: impl Into<Kdf>) -> Parameters {
     Parameters { kdf: kdf.into(), encryption: EncryptionScheme::Aes256Cbc { iv: [0; 16] } }
@@ -69,6 +69,31 @@ fn costly_or_odd_parameters_are_refused_before_any_password() {
         assert!(matches!(refusal(file_with(invalid)), Error::MalformedKeyFile(_)));
     }
     assert_eq!(refusal(file_with(pbkdf2(1, Pbkdf2Prf::HmacWithSha1))), Error::UnsupportedEncryption);
+}
+
+#[test]
+fn the_traits_have_the_same_limits() {
+    fn check<K: DecodePrivateKey + PartialEq + std::fmt::Debug>(key: &AnySigningKey) {
+        let plain = key.encode(Encoding::Der).unwrap();
+        let info = PrivateKeyInfoRef::from_der(&plain).unwrap();
+        let encrypted = info.encrypt_with_params(scrypt(16, 8, 1), "right").unwrap();
+        assert_eq!(K::from_pkcs8_encrypted_der(encrypted.as_bytes(), "right"), K::from_pkcs8_der(&plain));
+        assert!(
+            K::from_pkcs8_der(&plain).is_ok() && K::from_pkcs8_encrypted_der(encrypted.as_bytes(), "wrong").is_err()
+        );
+
+        for costly in [scrypt(0, 8, 1), scrypt(1 << 30, 8, 1), pbkdf2(u32::MAX, Pbkdf2Prf::HmacWithSha256)] {
+            let (file, refused) = (file_with(costly), Err(lattisig::pkcs8::Error::ParametersMalformed));
+            assert_eq!(K::from_pkcs8_encrypted_der(&file, "right"), refused);
+            assert_eq!(K::from_pkcs8_encrypted_pem(&armoured("ENCRYPTED PRIVATE KEY", &file), "right"), refused);
+        }
+    }
+    check::<AnySigningKey>(&key(Algorithm::ML_DSA_65));
+    check::<SigningKey<MlDsa65>>(&key(Algorithm::ML_DSA_65));
+    #[cfg(feature = "composite-p256")]
+    check::<lattisig::composite::SigningKey<lattisig::composite::MlDsa65P256>>(&key("MLDSA65-ECDSA-P256-SHA512"
+        .parse()
+        .unwrap()));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Run-time keys, key files and composites. Most of it needs `--all-features`.
 
 mod any;
+mod bundles;
 mod causes;
 #[cfg(feature = "composite")]
 mod composite;

@@ -1,9 +1,11 @@
 //! Files with several keys, and what JWK and COSE_Key say of a key.
 
+use lattisig::signature::{Signer, Verifier};
 use lattisig::{Algorithm, AnyVerifyingKey, Encoding, Error, KeyAttributes, KeyFile, KeySet};
+use lattisig::{MlDsa44, SigningKey, VerifyingKey};
 use serde_json::{Value, json};
 
-use crate::support::{ML_DSA, armoured, assert_says, identifier, key, refusal, released, spki, tlv};
+use crate::support::{ML_DSA, armoured, assert_says, key, refusal, released, spki};
 
 const ED25519: &str = "1.3.101.112";
 
@@ -28,13 +30,6 @@ fn set_of(keys: &[AnyVerifyingKey], encoding: Encoding) -> Vec<u8> {
         Encoding::Cose => [&[0x81 + keys.len() as u8], &b"\xa2\x01\x02\x20\x01"[..], &keys.concat()].concat(),
         _ => [armoured("PUBLIC KEY", &spki(ED25519, &[9; 32])).into(), keys.concat()].concat(),
     }
-}
-
-fn certificate(issuer: &str, subject: &str, key: &[u8]) -> String {
-    let [issuer, subject] = [issuer, subject].map(|name| tlv(0x30, &[&tlv(0x0c, &[name.as_bytes()])]));
-    let algorithm = identifier(ED25519, &[]);
-    let signed = tlv(0x30, &[b"\x02\x01\x01", &algorithm, &issuer, b"\x30\x00", &subject, key]);
-    armoured("CERTIFICATE", &tlv(0x30, &[&signed, &algorithm, b"\x03\x01\x00"]))
 }
 
 #[test]
@@ -62,7 +57,7 @@ fn an_empty_damaged_or_huge_set_is_refused() {
         assert_says(refusal(empty), "the key set is empty");
     }
     assert_eq!(refusal(r#"{"keys":[{"kty":"RSA"}]}"#), Error::ForeignKey(Some("RSA")));
-    let damaged = String::from_utf8(set_of(&publics(), Encoding::Jwk)).unwrap().replacen("\"pub\"", "\"bup\"", 1);
+    let damaged = String::from_utf8(set_of(&publics(), Encoding::Jwk)).unwrap().replace("\"pub\"", "\"bup\"");
     assert_says(KeySet::parse(damaged.as_bytes()).unwrap_err(), "no \"pub\"");
     let seeds = |count| KeySet::parse(&released("ML-DSA-44.Seed.pem").repeat(count));
     assert_eq!(seeds(1000).unwrap().keys().len(), 1000);
@@ -70,32 +65,28 @@ fn an_empty_damaged_or_huge_set_is_refused() {
 }
 
 #[test]
-fn a_chain_gives_its_first_key_and_never_its_authority() {
-    let keys = publics();
-    let [leaf, middle, root] = keys.each_ref().map(|key| key.encode(Encoding::Der).unwrap());
-    let issuers = certificate("root", "middle", &middle) + &certificate("root", "root", &root);
-    let chain = KeySet::parse((certificate("middle", "leaf", &leaf) + &issuers).as_bytes()).unwrap();
-    assert_eq!((chain.keys().len(), chain.main_keys().unwrap().len()), (3, 1));
-    assert_eq!(chain.single().unwrap().verifying_key(), Ok(&keys[0]));
-
-    let foreign_leaf = certificate("middle", "leaf", &spki(ED25519, &[9; 32])) + &issuers;
-    assert_eq!(refusal(foreign_leaf), Error::ForeignKey(Some("Ed25519")));
-    let crossed = certificate("a", "b", &leaf) + &certificate("b", "a", &root);
-    assert_says(refusal(crossed), "issued one another");
-    let siblings = certificate("root", "a", &leaf) + &certificate("root", "b", &middle);
-    assert_eq!(
-        KeySet::parse((siblings + &certificate("root", "root", &root)).as_bytes()).unwrap().main_keys().unwrap().len(),
-        2
-    );
-    // A link is missing, a name is spelt in two ways, or all names are the same.
-    for [issuer, subject] in [["middle", "leaf"], ["ROOT", "leaf"], ["root", "root"]] {
-        let chain = certificate(issuer, subject, &leaf) + &certificate("root", "root", &root);
-        let chain = KeySet::parse(chain.as_bytes()).unwrap();
-        assert!(chain.main_keys().unwrap().iter().map(|key| key.verifying_key()).eq([Ok(&keys[0])]), "{issuer}");
+fn a_bad_entry_of_a_set_is_passed_over() {
+    let [good, other, _] = &publics();
+    let blank = AnyVerifyingKey::from_bytes(Algorithm::ML_DSA_44, &[0; 1312]).unwrap();
+    let [jwk, cose, pem] = [Encoding::Jwk, Encoding::Cose, Encoding::Pem].map(|encoding| with_kid(good, encoding));
+    let mut files = Vec::new();
+    let damaged = String::from_utf8(with_kid(other, Encoding::Jwk)).unwrap().replace("\"pub\":\"", "\"pub\":\"!");
+    for junk in ["null", "42", "\"key\"", "[]", "{}", r#"{"kty":7}"#, r#"{"kty":"AKP","alg":"ML-DSA-65"}"#, &damaged] {
+        files.push([br#"{"keys":["#, junk.as_bytes(), b",", &jwk, b"]}"].concat());
+        files.push([br#"{"keys":["#, &jwk[..], b",", junk.as_bytes(), b"]}"].concat());
     }
-    let unrelated = KeySet::parse((certificate("a", "a", &leaf) + &certificate("b", "b", &root)).as_bytes()).unwrap();
-    assert_eq!(unrelated.main_keys().unwrap().len(), 2);
-    assert_eq!(unrelated.single().unwrap().verifying_key(), Ok(&keys[0]));
+    for junk in [&b"\xf6"[..], b"\x01", b"\x80", b"\xa0", b"\xa1\x01\x07", &with_kid(&blank, Encoding::Cose)] {
+        files.extend([[b"\x82", junk, &cose].concat(), [b"\x82", &cose[..], junk].concat()]);
+    }
+    files.push([armoured("PUBLIC KEY", b"junk").as_bytes(), &pem].concat());
+    for file in files {
+        let set = KeySet::parse(&file).unwrap_or_else(|error| panic!("{error}: {}", file.escape_ascii()));
+        assert!(set.main_keys().unwrap().iter().map(|key| key.verifying_key()).eq([Ok(good)]));
+    }
+    // With no other key, the cause is told. No key signs in a damaged one's place.
+    assert_says(refusal(format!(r#"{{"keys":[{damaged}]}}"#)), "base64url");
+    let private = [armoured("PRIVATE KEY", b"junk").into(), released("ML-DSA-44.Seed.pem")].concat();
+    assert!(KeySet::parse(&private).is_err());
 }
 
 #[test]
@@ -115,7 +106,8 @@ fn a_member_of_an_odd_type_keeps_no_key_from_opening() {
 }
 
 #[test]
-fn restrictions_are_kept_and_reported() {
+fn restrictions_are_kept_and_obeyed() {
+    let signature = key(Algorithm::ML_DSA_44).sign(b"");
     for (members, may_sign, may_verify) in [
         (json!({ "kid": "a \"b\"", "use": "sig" }), true, true),
         (json!({ "use": "enc" }), false, false),
@@ -135,7 +127,20 @@ fn restrictions_are_kept_and_reported() {
         assert_eq!(cose.attributes().kid, attributes.kid);
         for file in [&file, &cose] {
             assert_eq!((file.check_may_sign().is_ok(), file.check_may_verify().is_ok()), (may_sign, may_verify));
+            let (key, public) = (file.signing_key().unwrap().prepare(), file.verifying_key().unwrap().clone());
+            let signs =
+                [key.try_sign(b"").is_ok(), key.hasher().is_ok(), SigningKey::<MlDsa44>::try_from(&key).is_ok()];
+            assert_eq!(signs, [may_sign; 3], "{members}");
+            let verifies = [
+                public.verify(b"", &signature).is_ok(),
+                key.verifying_key().prepare().verify(b"", &signature).is_ok(),
+                public.hasher().is_ok(),
+                VerifyingKey::<MlDsa44>::try_from(&public).is_ok(),
+            ];
+            assert_eq!(verifies, [may_verify; 4], "{members}");
+            assert_eq!(*key.encode(Encoding::Pem).unwrap(), released("ML-DSA-44.Seed.pem"));
         }
+        assert_ne!(cose.attributes().key_ops, Some(Vec::new()), "RFC 9052 forbids it");
         let public = key.verifying_key().encode_with(Encoding::Jwk, &attributes.for_public_key()).unwrap();
         assert_eq!(KeyFile::parse(&public).unwrap().check_may_verify().is_ok(), may_verify, "{members}");
     }

@@ -101,34 +101,31 @@ impl TryRng for FailsAfter {
 
     fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Self::Error> {
         self.0 = self.0.checked_sub(1).ok_or(std::fmt::Error)?;
-        bytes.fill(1);
+        (1..).zip(bytes).for_each(|(n, byte): (u32, _)| *byte = n as u8);
         Ok(())
     }
 }
 
 impl TryCryptoRng for FailsAfter {}
 
-/// A generator whose every byte is this one.
-#[cfg(feature = "composite")]
-pub struct Stuck(pub u8);
+/// A generator that works as far as it can, and then has this for every byte.
+pub struct Stuck(pub FailsAfter, pub u8);
 
-#[cfg(feature = "composite")]
 impl TryRng for Stuck {
     type Error = std::convert::Infallible;
 
     fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
-        Ok(u32::from_le_bytes([self.0; 4]))
+        Ok(u32::from_le_bytes([self.1; 4]))
     }
 
     fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
-        Ok(u64::from_le_bytes([self.0; 8]))
+        Ok(u64::from_le_bytes([self.1; 8]))
     }
 
     fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Self::Error> {
-        bytes.fill(self.0);
+        self.0.try_fill_bytes(bytes).unwrap_or_else(|_| bytes.fill(self.1));
         Ok(())
     }
 }
 
-#[cfg(feature = "composite")]
 impl TryCryptoRng for Stuck {}

@@ -11,6 +11,8 @@ use crate::toolchain;
 
 /// Names the releases, one commit to a line. Beside it, a folder for each holds its lists.
 const RELEASES: &str = "api/releases.txt";
+/// The lines that were given up on purpose. The changelog has the upgrade step for each.
+const BREAKS: &str = "api/breaks.txt";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,6 +30,7 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     }
 
     let today = listing::of_workspace(sh)?;
+    let breaks = sh.read_file(BREAKS)?;
     let mut lost = 0;
     for release in releases {
         let files = sh.read_dir(folder(release)).unwrap_or_default();
@@ -36,7 +39,8 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
             let name = file.file_stem().unwrap_or_default().to_string_lossy();
             let today = today.get(&*name).with_context(|| format!("{release} has {name}, which is gone"))?;
             let released = sh.read_file(&file)?;
-            let missing: Vec<_> = released.lines().filter(|line| !listing::keeps(today, line)).collect();
+            let is_lost = |line: &&str| !listing::keeps(today, line) && !breaks.lines().any(|known| known == *line);
+            let missing: Vec<_> = released.lines().filter(is_lost).collect();
             println!("{release}, {name}: {} of {} lines lost", missing.len(), released.lines().count());
             missing.iter().for_each(|line| println!("  - {line}"));
             lost += missing.len();

@@ -1,4 +1,5 @@
-//! Skips one instruction at a time in the example bootloader, while it checks an image that it must refuse.
+//! Skips one instruction at a time in the bootloaders of the example and of the manual, while they check an image
+//! that they must refuse.
 
 use std::collections::BTreeMap;
 
@@ -29,10 +30,17 @@ const BATCH: usize = 1000;
 pub fn run(sh: &Shell, builds: &[(Board, OptLevel)], extent: Extent) -> Result<()> {
     for &(board, level) in builds {
         let name = format!("{} at {}", board.name, level.name());
-        let build = |binary| Elf::read(image::build(sh, board, level, binary, &[])?);
-        check(sh, &format!("{name}, boot"), build("boot")?, extent)?;
-        let started = sweep(sh, &format!("{name}, plain_boot"), build("plain_boot")?, Extent::Last)?;
-        ensure!(!started.is_empty(), "{name}: the control was not caught");
+        let build = |binary, env: &[_]| Elf::read(image::build(sh, board, level, binary, env)?);
+        check(sh, &format!("{name}, boot"), build("boot", &[])?, extent)?;
+        for ending in ["halt", "panic", "reset"] {
+            let bootloader = build("manual_boot", &[("ENDING", ending.into())])?;
+            check(sh, &format!("{name}, the manual's, then a {ending}"), bootloader, extent)?;
+        }
+        // One has no second run, and the other no gate.
+        for (control, env) in [("plain_boot", &[][..]), ("manual_boot", &[("UNGATED", String::new())])] {
+            let started = sweep(sh, &format!("{name}, control {control}"), build(control, env)?, Extent::Last)?;
+            ensure!(!started.is_empty(), "{name}: the control {control} was not caught");
+        }
     }
     Ok(())
 }

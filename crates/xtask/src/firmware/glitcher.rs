@@ -18,6 +18,8 @@ const SYSTICK: u32 = 15;
 const RETURN: [u8; 2] = [0x70, 0x47];
 /// `bkpt 0xab`, with which a bootloader that has refused stops the emulator.
 const SEMIHOSTING: [u8; 2] = [0xab, 0xbe];
+/// `b .`, with which it halts.
+const HALT: [u8; 2] = [0xfe, 0xe7];
 
 /// How a run of the bootloader ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,9 +55,9 @@ impl<'a> Bootloader<'a> {
         // Two changes, both outside the check: the glitcher gets the reset, and printing does nothing.
         let mut code = elf.contents.clone();
         code[..8].copy_from_slice(&glitcher.contents[..8]);
-        let send = elf.symbol_with(&["4host4send", "board_send"]).context("the bootloader does not print")?;
-        let send = elf.address_of(send)?;
-        code[send as usize & !1..][..2].copy_from_slice(&RETURN);
+        if let Some(send) = elf.symbol_with(&["4host4send", "board_send"]) {
+            code[elf.address_of(send)? as usize & !1..][..2].copy_from_slice(&RETURN);
+        }
         Ok(Self { glitcher, elf, code, public_key })
     }
 
@@ -87,6 +89,7 @@ impl<'a> Bootloader<'a> {
         let entry = self.image_entry()?;
         let end = |exception, address: u32| match self.code.get(address as usize..) {
             _ if address == entry => End::Started,
+            Some(code) if code.starts_with(&HALT) => End::Refused,
             _ if exception == SYSTICK => End::Hung,
             Some(code) if code.starts_with(&SEMIHOSTING) => End::Refused,
             _ => End::Crashed,

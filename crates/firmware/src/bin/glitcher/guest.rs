@@ -10,6 +10,12 @@ type Stack = [u32; 2048];
 
 const SYSTICK: u32 = 15;
 
+const CODE_END: u32 = 128 << 10;
+/// `b .`
+const HALT: u16 = 0xe7fe;
+/// The instructions between two looks for a halt.
+const SLICE: u32 = 1 << 17;
+
 /// The instructions of `switch` that run after it has started the timer.
 const LEAD: u32 = 1;
 
@@ -121,6 +127,20 @@ impl Guest {
             instructions -= now;
         }
         exception
+    }
+
+    /// [`Self::run`], but it ends soon after the guest has halted in a branch to itself.
+    pub fn run_until_halted(&mut self, instructions: u32) -> u32 {
+        for done in (0..instructions).step_by(SLICE as usize) {
+            let exception = self.run(SLICE.min(instructions - done));
+            // SAFETY: the address is within the guest's code in flash.
+            let is_halt =
+                |address: u32| address < CODE_END && unsafe { (address as *const u16).read_volatile() } == HALT;
+            if exception != SYSTICK || self.address().is_some_and(is_halt) {
+                return exception;
+            }
+        }
+        SYSTICK
     }
 
     fn frame(&mut self) -> Option<&mut Frame> {

@@ -22,7 +22,7 @@ fn receive() -> u32 {
 
 /// Sends the exception that ended the run, and where.
 fn finish(guest: &mut Guest, patience: u32) {
-    let exception = guest.run(patience);
+    let exception = guest.run_until_halted(patience);
     host::send(&exception.to_le_bytes());
     host::send(&guest.address().unwrap_or(u32::MAX).to_le_bytes());
 }

@@ -69,7 +69,7 @@ pub fn hash<P: ParameterSet>(job: Job) -> Option<()> {
         measure(&mut || {
             let mut hasher = key.hasher();
             message.chunks(1024).for_each(|page| hasher.update(page));
-            hasher.with_message(|message| _ = black_box(message));
+            black_box(&hasher.finish());
         });
         report(true, &[]);
     }

@@ -82,11 +82,15 @@ fn is_zen_4() -> bool {
     #[cold]
     fn family() -> u8 {
         #[allow(unused_unsafe, reason = "it is safe from Rust 1.94 on")]
-        // SAFETY: detection has already used this leaf.
+        // SAFETY: every x86-64 CPU has this leaf.
         let signature = unsafe { __cpuid(1) }.eax;
         ((signature >> 8 & 0xf) + (signature >> 20 & 0xff)) as u8
     }
 
+    // CPUID faults in an SGX enclave, and only Intel's CPUs have those.
+    if cfg!(target_env = "sgx") {
+        return false;
+    }
     if FAMILY.load(Relaxed) == 0 {
         FAMILY.store(family(), Relaxed);
     }

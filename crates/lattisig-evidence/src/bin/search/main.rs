@@ -33,7 +33,8 @@ impl Observer for Search<'_> {
 
 fn main() -> ExitCode {
     let secrets = Secrets::numbered(0);
-    let needles_of = |script: &Script| Needles::new(&Set::named(script.set).expect("a known set"), &secrets);
+    let needles_of =
+        |script: &Script| Set::named(script.set).map_or_else(Needles::of_message, |set| Needles::new(&set, &secrets));
     let search = |script: &Script, needles: &Needles, path| {
         let mut search = Search { needles, steps: 0, found: BTreeSet::new() };
         (script.run)(path, &secrets, &mut search);

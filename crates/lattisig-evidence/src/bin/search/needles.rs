@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use lattisig_evidence::{MESSAGE, Secrets};
 use lattisig_reference::{Poly, Randomness, Scheme, Set, pure_message};
+use sha2::{Sha256, Sha512};
 use shake::{ExtendableOutput, Shake256, Update, XofReader};
 
 use crate::messages::TOKEN;
@@ -17,15 +18,28 @@ pub struct Needles {
 }
 
 impl Needles {
+    /// The secret message, and its digests for HashML-DSA and the composites.
+    pub fn of_message() -> Self {
+        let mut needles = Self { strings: HashMap::new(), coefficients: HashMap::new(), q: 1 };
+        let mut shaken = [0; 64];
+        Shake256::digest_xof(TOKEN, &mut shaken);
+        needles.add_string("the message", TOKEN);
+        for digest in [&<Sha256 as sha2::Digest>::digest(TOKEN)[..], &<Sha512 as sha2::Digest>::digest(TOKEN), &shaken]
+        {
+            needles.add_string("the digest of the message", digest);
+        }
+        needles
+    }
+
+    /// Those, and the secrets of a key of `set`.
     pub fn new(set: &Set, secrets: &Secrets) -> Self {
-        let mut needles = Self { strings: HashMap::new(), coefficients: HashMap::new(), q: set.q };
+        let mut needles = Self { q: set.q, ..Self::of_message() };
         let seed = &secrets.seed[..set.seed_len()];
         let signer = set.signer(&set.keygen(seed).1);
         let key = &signer.sk;
         let mu_of =
             |text: &[u8]| signer.mu(&if set.scheme == Scheme::MlDsa { pure_message(&[], text) } else { text.to_vec() });
         let mu = mu_of(MESSAGE);
-        needles.add_string("the message", TOKEN);
         needles.add_string("μ", &mu_of(TOKEN));
 
         let sigma = secret_seed(set, seed);

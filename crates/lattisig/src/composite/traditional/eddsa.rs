@@ -3,10 +3,11 @@
 use core::ops::RangeInclusive;
 
 use signature::Signer;
-use signature::rand_core::TryCryptoRng;
+use signature::rand_core::{TryCryptoRng, TryRng};
 use zeroize::Zeroizing;
 
 use super::Traditional;
+use super::rationed::Rationed;
 use crate::Error;
 
 macro_rules! eddsa {
@@ -26,7 +27,7 @@ macro_rules! eddsa {
 
             fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R, emit: impl FnOnce(&[u8])) -> Option<()> {
                 let mut key = Zeroizing::new([0; $len]);
-                rng.try_fill_bytes(&mut *key).ok().map(|()| emit(&*key))
+                Rationed { rng, bytes_left: $len }.try_fill_bytes(&mut *key).ok().map(|()| emit(&*key))
             }
 
             fn from_private_bytes(bytes: &[u8], emit: impl FnOnce(&[u8])) -> Option<(Self::Private, Self::Public)> {

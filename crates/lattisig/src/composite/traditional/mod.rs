@@ -4,7 +4,6 @@
 mod ecdsa;
 #[cfg(any(feature = "composite-ed25519", feature = "composite-ed448"))]
 mod eddsa;
-#[cfg(any(feature = "__ecdsa", feature = "composite-rsa"))]
 mod rationed;
 #[cfg(feature = "composite-rsa")]
 mod rsa;
@@ -21,6 +20,9 @@ pub use self::eddsa::*;
 #[cfg(feature = "composite-rsa")]
 pub use self::rsa::{Pkcs15, Pss, Rsa};
 use crate::Error;
+
+/// The crates of the traditional algorithms pass secrets by value, and leave them and the message on the stack.
+pub type TraditionalStack = [usize; 1024];
 
 /// A traditional signature in the encodings of the draft. A function that makes bytes passes them to
 /// `emit`, and their length is in the range given here.

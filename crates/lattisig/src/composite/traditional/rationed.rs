@@ -1,10 +1,11 @@
-//! A bound on the retries of other crates, which draw until they get a scalar or a prime.
+//! The generator for the traditional halves, whose crates draw until they get a scalar or a prime.
 
+use lattisig_core::check_drawn;
 use signature::rand_core::{TryCryptoRng, TryRng, utils};
 
 use crate::Error;
 
-/// A generator that fails after so many bytes, so that a stuck one ends in an error.
+/// Fails on bytes that anyone could guess, and after so many bytes, so that a stuck generator ends in an error.
 pub struct Rationed<'a, R: ?Sized> {
     pub rng: &'a mut R,
     pub bytes_left: usize,
@@ -23,7 +24,8 @@ impl<R: TryCryptoRng + ?Sized> TryRng for Rationed<'_, R> {
 
     fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
         self.bytes_left = self.bytes_left.checked_sub(bytes.len()).ok_or(Error::Randomness)?;
-        self.rng.try_fill_bytes(bytes).map_err(|_| Error::Randomness)
+        self.rng.try_fill_bytes(bytes).map_err(|_| Error::Randomness)?;
+        check_drawn(bytes)
     }
 }
 
