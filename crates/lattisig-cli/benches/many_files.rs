@@ -2,9 +2,10 @@
 //! lattisig-cli --bench many_files`.
 //!
 //! That work is opening the key, as `lattisig pubkey` does, and reading each file and writing a signature's worth
-//! of bytes beside it. The three take turns on fresh folders, and each figure is a median over the rounds.
+//! of bytes to the disk beside it. The three take turns on fresh folders, and each figure is a median over the rounds.
 
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -32,7 +33,8 @@ fn main() {
             for name in &names {
                 let mut bytes = fs::read(copied.join(name)).unwrap();
                 bytes.resize(SIGNATURE_LEN, 1);
-                fs::write(copied.join(format!("{name}.sig")), bytes).unwrap();
+                let mut file = fs::File::create(copied.join(format!("{name}.sig"))).unwrap();
+                file.write_all(&bytes).and_then(|()| file.sync_all()).unwrap();
             }
         });
         let sign = milliseconds(|| lattisig(&signed, "sign --key ../key.pem", &names));

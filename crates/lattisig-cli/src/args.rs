@@ -1,15 +1,17 @@
 //! The command line.
 
+use std::env;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anyhow::bail;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
 use lattisig::{Algorithm, Encoding, Error, PasswordHash, PrivateKeyForm};
 
 use crate::input::Source;
 use crate::message::{HASHES, Hash};
-use crate::report::names;
+use crate::report::{escaped, names};
 
 const ENCODINGS: &[(&str, Encoding)] = &[
     ("pem", Encoding::Pem),
@@ -188,6 +190,9 @@ pub struct Convert {
     /// Encrypt the key with the value of this environment variable
     #[arg(long, value_name = "NAME", conflicts_with_all = ["form", "new_password_file"])]
     new_password_env: Option<OsString>,
+    /// Write an encrypted key in the clear
+    #[arg(long, conflicts_with_all = ["encrypt", "new_password_file", "new_password_env"])]
+    pub no_password: bool,
     #[command(flatten)]
     pub out: Destination,
 }
@@ -265,7 +270,7 @@ pub struct Storage {
     /// pem and der]
     #[arg(long, value_parser = one_of(FORMS), ignore_case = true, conflicts_with = "encrypt")]
     pub form: Option<PrivateKeyForm>,
-    /// Encrypt the key with a password, hashed in this way [default: pbkdf2]
+    /// Encrypt the key with a password, hashed in this way [default: as the key was, or else pbkdf2]
     #[arg(long, value_name = "HASH", value_parser = one_of(PASSWORD_HASHES), ignore_case = true)]
     pub encrypt: Option<Option<PasswordHash>>,
 }
@@ -324,9 +329,24 @@ impl Context {
 
 impl Storage {
     /// How to hash the password, if the key is to have one. A password for it says that it is.
-    pub fn password_hash(&self, has_password: bool) -> Option<PasswordHash> {
-        (has_password || self.encrypt.is_some()).then(|| self.encrypt.flatten().unwrap_or_default())
+    pub fn password_hash(&self, has_password: bool, before: Option<PasswordHash>) -> Option<PasswordHash> {
+        (has_password || self.encrypt.is_some()).then(|| self.encrypt.flatten().or(before).unwrap_or_default())
     }
+}
+
+/// A shell's `*` makes an argument of each name in a folder, so whoever can name a file could give an option.
+pub fn refuse_files_named_as_options() -> anyhow::Result<()> {
+    for argument in env::args_os().skip(1) {
+        let looks_like_option = matches!(argument.as_encoded_bytes(), [b'-', _, ..]);
+        if looks_like_option && Path::new(&argument).symlink_metadata().is_ok() {
+            let name = escaped(&argument);
+            bail!("{name} looks like an option, and is also a file's name; put -- before the files, or ./ before each");
+        }
+        if argument == "--" {
+            break;
+        }
+    }
+    Ok(())
 }
 
 fn algorithm(name: &str) -> Result<Algorithm, String> {

@@ -7,19 +7,21 @@ use lattisig::{PasswordHash, PrivateKeyForm};
 use crate::args::{Convert, Keygen, Pubkey};
 use crate::input::Inputs;
 use crate::keys::{StoredKeys, is_encrypted};
-use crate::output::{Output, Readers};
+use crate::output::{Kind, Output};
 use crate::password::Password;
+use crate::private_file::is_private;
 use crate::report;
 
 pub fn keygen(args: &Keygen) -> Result<()> {
     let mut inputs = Inputs::default();
     let password = Password::read(args.password(), &mut inputs)?;
     let encoding = args.to.unwrap_or(default_encoding(args.alg));
-    let writer = Writer::new(Output::plan(&args.out, inputs)?, encoding, KeyAttributes::default(), &args.kid)?;
+    let writer =
+        Writer::new(Output::plan(&args.out, Kind::PrivateKey, inputs)?, encoding, KeyAttributes::default(), &args.kid)?;
 
     let key = AnySigningKey::generate(args.alg)?;
-    match args.storage.password_hash(password.is_some()) {
-        Some(hash) => writer.encrypted(&key, hash, password),
+    match args.storage.password_hash(password.is_some(), None) {
+        Some(hash) => writer.encrypted(&key, hash, || Password::choose(password)),
         None => writer.private(&key, args.storage.form),
     }
 }
@@ -28,7 +30,7 @@ pub fn pubkey(args: &Pubkey) -> Result<()> {
     let mut inputs = Inputs::default();
     let password = Password::read(args.reading.password(), &mut inputs)?;
     let stored = StoredKeys::read(args.key.source(), &args.reading, &mut inputs)?;
-    let output = Output::plan(&args.out, inputs)?;
+    let output = Output::plan(&args.out, Kind::Public, inputs)?;
 
     let file = stored.unlock(stored.one()?, password.as_ref())?;
     let (key, attributes) = (file.verifying_key()?, file.attributes());
@@ -44,25 +46,33 @@ pub fn convert(args: &Convert) -> Result<()> {
     let new_password = Password::read(args.new_password(), &mut inputs)?;
     let password = Password::read(args.reading.password(), &mut inputs)?;
     let stored = StoredKeys::read(args.key.source(), &args.reading, &mut inputs)?;
-    let (output, locked) = (Output::plan(&args.out, inputs)?, stored.one()?);
-    let writer = Writer::new(output, args.to, locked.attributes().clone(), &args.new_kid)?;
+    let locked = stored.one()?;
+    let kind = if is_private(locked) { Kind::PrivateKey } else { Kind::Public };
+    let writer =
+        Writer::new(Output::plan(&args.out, kind, inputs)?, args.to, locked.attributes().clone(), &args.new_kid)?;
 
-    let hash = args.storage.password_hash(new_password.is_some());
+    let (had_password, asks_for_one) = (is_encrypted(locked) && !args.no_password, args.storage.encrypt.is_some());
+    let keeps_password = had_password && new_password.is_none() && (password.is_some() || !asks_for_one);
+    let hash = args.storage.password_hash(keeps_password || new_password.is_some(), locked.password_hash());
+    ensure!(
+        !keeps_password || has_passwords(args.to) && args.storage.form.is_none(),
+        "{} has a password, which only --to pem and --to der keep, without --form; --no-password removes it",
+        stored.name
+    );
     // Whoever gives a password must not get a key in the clear that they take for an encrypted one.
     ensure!(
-        password.is_none() || is_encrypted(locked) || hash.is_some(),
+        password.is_none() || is_encrypted(locked) || hash.is_some() || args.no_password,
         "{} has no password; add --encrypt to give it this one, or leave the password out",
         stored.name
     );
-    let file = stored.unlock(locked, password.as_ref())?;
+    let kept = keeps_password.then(|| stored.password(password.as_ref())).transpose()?;
+    let file = stored.unlock(locked, kept.as_ref().or(password.as_ref()))?;
+    let password = || kept.map_or_else(|| Password::choose(new_password.or(password)), Ok);
     match (file.signing_key(), hash) {
-        (Ok(key), Some(hash)) => writer.encrypted(key, hash, new_password.or(password))?,
+        (Ok(key), Some(hash)) => writer.encrypted(key, hash, password)?,
         (Ok(key), None) => writer.private(key, args.storage.form)?,
         (Err(_), None) if args.storage.form.is_none() => writer.public(file.verifying_key()?)?,
         (Err(error), _) => return Err(error).context(stored.name),
-    }
-    if is_encrypted(locked) && hash.is_none() {
-        report::note("the key was written without a password; --encrypt gives it one");
     }
     let allowed = if file.signing_key().is_ok() { file.check_may_sign() } else { file.check_may_verify() };
     note_lost_restriction(&file, allowed, args.to);
@@ -72,6 +82,10 @@ pub fn convert(args: &Convert) -> Result<()> {
 /// PEM, for the algorithms that a standard gives an identifier.
 fn default_encoding(algorithm: Algorithm) -> Encoding {
     if algorithm.oid().is_some() { Encoding::Pem } else { Encoding::Raw }
+}
+
+fn has_passwords(encoding: Encoding) -> bool {
+    matches!(encoding, Encoding::Pem | Encoding::Der)
 }
 
 fn has_attributes(encoding: Encoding) -> bool {
@@ -102,7 +116,7 @@ impl Writer {
     }
 
     fn public(self, key: &AnyVerifyingKey) -> Result<()> {
-        self.output.write(&key.encode_with(self.encoding, &self.attributes)?, Readers::Anyone)
+        self.output.write(&key.encode_with(self.encoding, &self.attributes)?)
     }
 
     fn private(self, key: &AnySigningKey, form: Option<PrivateKeyForm>) -> Result<()> {
@@ -121,13 +135,18 @@ impl Writer {
             }
             None => key.encode_with(encoding, &self.attributes),
         };
-        self.output.write(&bytes?, Readers::Owner)
+        self.output.write(&bytes?)
     }
 
-    fn encrypted(self, key: &AnySigningKey, hash: PasswordHash, password: Option<Password>) -> Result<()> {
+    fn encrypted(
+        self,
+        key: &AnySigningKey,
+        hash: PasswordHash,
+        password: impl FnOnce() -> Result<Password>,
+    ) -> Result<()> {
         let (algorithm, has_pkcs8) = (key.algorithm(), key.verifying_key().encode(Encoding::Der).is_ok());
         ensure!(has_pkcs8, "{algorithm} keys are raw and cannot have a password; ML-DSA keys can");
-        ensure!(matches!(self.encoding, Encoding::Pem | Encoding::Der), "a password needs --to pem or --to der");
-        self.output.write(&key.encode_encrypted(self.encoding, &Password::choose(password)?, hash)?, Readers::Owner)
+        ensure!(has_passwords(self.encoding), "a password needs --to pem or --to der");
+        self.output.write(&key.encode_encrypted(self.encoding, password()?.as_bytes(), hash)?)
     }
 }

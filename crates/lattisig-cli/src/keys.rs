@@ -38,15 +38,16 @@ impl<'a> StoredKeys<'a> {
 
     /// One of these keys in the clear, asking for its password if need be.
     pub fn unlock(&self, file: &KeyFile, password: Option<&Password>) -> Result<KeyFile> {
-        let unlocked = match password {
-            _ if !is_encrypted(file) => Ok(file.clone()),
-            Some(password) => password.decrypt(file),
-            None => match Password::ask(&format!("Password for {}: ", self.name))? {
-                Some(typed) => typed.decrypt(file),
-                None => Err(Error::PasswordNeeded.into()),
-            },
-        };
-        unlocked.context(self.name.clone())
+        if !is_encrypted(file) {
+            return Ok(file.clone());
+        }
+        self.password(password)?.decrypt(file).context(self.name.clone())
+    }
+
+    /// The given password, or else one that is asked for.
+    pub fn password(&self, given: Option<&Password>) -> Result<Password> {
+        let ask = || Password::ask(&format!("Password for {}: ", self.name))?.ok_or(Error::PasswordNeeded.into());
+        given.cloned().map_or_else(ask, anyhow::Ok).context(self.name.clone())
     }
 }
 

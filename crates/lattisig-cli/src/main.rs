@@ -12,11 +12,13 @@ mod keys;
 mod message;
 mod output;
 mod password;
+mod private_file;
 mod report;
 mod secrets;
 mod sign;
 mod signature_file;
 mod verify;
+mod whole_file;
 
 use std::process::ExitCode;
 
@@ -24,6 +26,9 @@ use args::Command;
 
 fn main() -> ExitCode {
     let done = |()| report::DONE;
+    if let Err(error) = args::refuse_files_named_as_options() {
+        return report::failure(&error).into();
+    }
     let outcome = match secrets::parse_arguments() {
         Ok(Command::Keygen(args)) => key_commands::keygen(&args).map(done),
         Ok(Command::Pubkey(args)) => key_commands::pubkey(&args).map(done),

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use digest::consts::{U32, U64};
 use digest::{DynDigest, XofFixedWrapper};
 use indicatif::ProgressBar;
-use lattisig::{Algorithm, AnyMessage, AnyVerifyingKey, PreHash};
+use lattisig::{AnyMessage, AnyVerifyingKey, PreHash};
 
 use crate::args::Mode;
 use crate::input::Input;
@@ -35,15 +35,6 @@ pub const HASHES: [Hash; 12] = [
 impl Hash {
     const fn of<D: DynDigest + Default + 'static>(name: &'static str, id: PreHash) -> Self {
         Self { name, id, start: || Box::new(D::default()) }
-    }
-
-    /// FIPS 204, section 5.4: a digest has at least twice the set's λ bits.
-    pub fn check_strength(self, set: Algorithm) -> Result<()> {
-        let lambda = [(Algorithm::ML_DSA_44, 128), (Algorithm::ML_DSA_65, 192), (Algorithm::ML_DSA_87, 256)];
-        let bits = lambda.into_iter().find_map(|(known, lambda)| (known == set).then_some(2 * lambda)).unwrap_or(0);
-        let id = self.id;
-        ensure!(8 * id.digest_len() >= bits, "{id} is weaker than {set}; use a hash of {bits} bits or more, as sha512");
-        Ok(())
     }
 }
 

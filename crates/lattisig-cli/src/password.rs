@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal};
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{DecoderResult, Encoding};
 use lattisig::{Error, KeyFile, Zeroizing};
+use lattisig_core::wiping_stack;
 
 use crate::input::{self, Input, Inputs, Source};
 use crate::report;
@@ -14,10 +15,15 @@ const MAX_FILE_LEN: usize = 4096;
 const OPENSSL_MAX_LEN: usize = 1023;
 const EXACT_BYTES: &str = "if OpenSSL encrypted the key with this file, give the same bytes with --password-env";
 
+/// `encoding_rs` and `rpassword` leave pieces of a password on the stack.
+type ReaderStack = [u8; 4096];
+
 #[derive(Clone)]
 pub struct Password {
     bytes: Zeroizing<Vec<u8>>,
     origin: Origin,
+    /// Whether its file or variable holds a key, whose first line anyone can guess.
+    is_from_key: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -37,7 +43,8 @@ impl Password {
             })?),
             Source::Variable(name) => {
                 let unset = "the password's variable is empty or not set; give its name, without `$`";
-                Ok(Self { bytes: input::variable(name).context(unset)?, origin: Origin::Variable })
+                let bytes = input::variable(name).context(unset)?;
+                Ok(Self { is_from_key: is_key(&bytes), bytes, origin: Origin::Variable })
             }
         });
         password.transpose()
@@ -56,7 +63,8 @@ impl Password {
         let mut decoder = encoding_rs::UTF_8.new_decoder();
         let capacity = decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default();
         let mut text = Zeroizing::new(String::with_capacity(capacity));
-        let (outcome, _) = decoder.decode_to_string_without_replacement(&bytes, &mut text, true);
+        let (outcome, _) =
+            wiping_stack::<ReaderStack, _>(|| decoder.decode_to_string_without_replacement(&bytes, &mut text, true));
         ensure!(
             outcome == DecoderResult::InputEmpty && !text.contains('\0'),
             "the password file {} is not UTF-8 text, and may be Latin-1; save it as UTF-8, or {EXACT_BYTES}",
@@ -69,7 +77,11 @@ impl Password {
             (rest.starts_with('\r'), "OpenSSL on Unix takes the CR of the file's line ending as part of the password"),
         ];
         let difference = differences.into_iter().find_map(|(holds, difference)| holds.then_some(difference));
-        Ok(Self { bytes: Zeroizing::new(line.into()), origin: Origin::File(difference) })
+        Ok(Self {
+            bytes: Zeroizing::new(line.into()),
+            origin: Origin::File(difference),
+            is_from_key: is_key(text.as_bytes()),
+        })
     }
 
     /// Asks without echo. A run with no terminal on either side is a script, which must fail and not wait.
@@ -77,13 +89,14 @@ impl Password {
         if !io::stdin().is_terminal() && !io::stderr().is_terminal() {
             return Ok(None);
         }
-        let typed =
-            rpassword::prompt_password(prompt).context("no password was typed; --password-file FILE gives one")?;
-        Ok(Some(Self { bytes: Zeroizing::new(typed.into_bytes()), origin: Origin::Typed }))
+        let typed = wiping_stack::<ReaderStack, _>(|| rpassword::prompt_password(prompt));
+        let bytes =
+            Zeroizing::new(typed.context("no password was typed; --password-file FILE gives one")?.into_bytes());
+        Ok(Some(Self { is_from_key: is_key(&bytes), bytes, origin: Origin::Typed }))
     }
 
-    /// The password to encrypt with: the given one, or one typed twice.
-    pub fn choose(given: Option<Self>) -> Result<Zeroizing<Vec<u8>>> {
+    /// A new password: the given one, or one typed twice. Only here are weak ones refused, so a key that has one opens.
+    pub fn choose(given: Option<Self>) -> Result<Self> {
         let password = match given {
             Some(password) => password,
             None => {
@@ -94,12 +107,25 @@ impl Password {
                 typed
             }
         };
-        let is_blank = str::from_utf8(&password.bytes).is_ok_and(|text| text.trim().is_empty());
-        ensure!(!is_blank, "the new password is blank; in a file, it must be on the first line");
+        let text = str::from_utf8(&password.bytes).ok();
+        ensure!(!password.is_from_key, "the new password comes from a key or a certificate; is it the right file?");
+        ensure!(
+            text.is_none_or(|text| !text.trim().is_empty()),
+            "the new password is blank; in a file, it must be on the first line"
+        );
+        // `rpassword` gives this for whatever is not UTF-8, so many passwords would be one.
+        ensure!(
+            text.is_none_or(|text| !text.contains(char::REPLACEMENT_CHARACTER)),
+            "the new password has letters that were not UTF-8, and were lost; set the terminal to UTF-8, or use ASCII"
+        );
         if let Origin::File(Some(difference)) = password.origin {
             report::note(format_args!("{difference}, so it will not open this key with that file"));
         }
-        Ok(password.bytes)
+        Ok(password)
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
     }
 
     pub fn decrypt(&self, file: &KeyFile) -> Result<KeyFile> {
@@ -116,4 +142,9 @@ impl Password {
             (other, _) => Ok(other?),
         }
     }
+}
+
+/// PEM or JWK. The other formats are not text.
+fn is_key(text: &[u8]) -> bool {
+    [&b"-----BEGIN "[..], b"\"kty\""].iter().any(|mark| text.windows(mark.len()).any(|window| window == *mark))
 }

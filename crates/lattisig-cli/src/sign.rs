@@ -4,12 +4,12 @@ use std::panic::resume_unwind;
 use std::thread;
 
 use anyhow::{Context, Result, bail};
-use lattisig::Randomness;
+use lattisig::{AnyMessage, Randomness};
 
 use crate::args::{Mu, Sign};
 use crate::input::{Input, Inputs, progress};
 use crate::keys::{StoredKeys, read_bytes};
-use crate::output::{Output, Readers};
+use crate::output::{Kind, Output};
 use crate::password::Password;
 use crate::secrets::shown;
 use crate::signature_file;
@@ -29,14 +29,17 @@ pub fn run(args: &Sign) -> Result<()> {
     if let Some(link) = paths.iter().find(|path| args.out.is_none() && path.is_symlink()) {
         bail!("cannot write {}: it is a link; remove it, or name it with --out", shown(link));
     }
-    let outputs = Output::plan_all(&paths, args.force, inputs)?.into_iter();
+    let outputs = Output::plan_all(&paths, args.force, Kind::Public, inputs)?.into_iter();
     let outputs = outputs.map(|output| if args.base64 { Ok(output) } else { output.for_binary() });
     let outputs = outputs.collect::<Result<Vec<_>>>()?;
 
     let unlocked = stored.unlock(stored.one()?, password.as_ref())?;
     let key = unlocked.signing_key().and_then(|key| unlocked.check_may_sign().map(|()| key)).context(stored.name)?;
     args.mode.check(key.verifying_key())?;
-    args.mode.prehash.map(|hash| hash.check_strength(key.algorithm())).transpose()?;
+    // Before the files are read, a digest of zeros shows whether the key signs with this hash.
+    if let Some(hash) = args.mode.prehash {
+        key.sign_message(&AnyMessage::prehashed(hash.id, &vec![0; hash.id.digest_len()], &[])?)?;
+    }
 
     let (key, public) = (key.prepare(), key.verifying_key().prepare());
     let bar = progress(&args.files)?;
@@ -52,9 +55,7 @@ pub fn run(args: &Sign) -> Result<()> {
     // The threads end before a batch is written, so none can take a signal while a temporary file exists.
     let cores = thread::available_parallelism().map_or(1, usize::from);
     for (files, outputs) in files.chunks(BATCH).zip(outputs.chunks(BATCH)) {
-        for (signature, output) in map_on_cores(cores, files, sign)?.into_iter().zip(outputs) {
-            output.write(&signature?, Readers::Anyone)?;
-        }
+        Output::write_all(outputs, map_on_cores(cores, files, sign)?)?;
     }
     Ok(())
 }
@@ -79,7 +80,7 @@ pub fn mu(args: &Mu) -> Result<()> {
     let (name, bytes) = read_bytes(args.key.source(), &mut inputs)?;
     let file = inputs.open(&args.file)?;
     let stored = StoredKeys::parse(name, &bytes, &args.reading)?;
-    let output = Output::plan(&args.out, inputs)?.for_binary()?;
+    let output = Output::plan(&args.out, Kind::Mu, inputs)?.for_binary()?;
 
     let unlocked = stored.unlock(stored.one()?, password.as_ref())?;
     let key = unlocked.verifying_key()?;
@@ -87,5 +88,5 @@ pub fn mu(args: &Mu) -> Result<()> {
     unlocked.check_may_verify().and_then(|()| key.hasher()?.finish_mu()).context(stored.name)?;
     let mut hasher = key.hasher_with_context(args.context.bytes())?;
     file.stream(&progress(std::slice::from_ref(&args.file))?, |piece| hasher.update(piece))?;
-    output.write(&hasher.finish_mu()?, Readers::Anyone)
+    output.write(&hasher.finish_mu()?)
 }

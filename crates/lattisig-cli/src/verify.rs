@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use indicatif::ProgressBar;
-use lattisig::{AnyMessage, AnySignature, AnyVerifyingKey, Error, KeyFile};
+use lattisig::{AnyMessage, AnySignature, AnyVerifyingKey, Contents, Error, KeyFile};
 
 use crate::args::Verify;
 use crate::input::{Inputs, progress};
@@ -14,11 +14,14 @@ use crate::password::Password;
 use crate::report::{self, NotValid};
 use crate::signature_file;
 
+const ONLY_THE_KEY: &str = " (only the key was taken from the certificate, which was not checked)";
+
 /// A key that a signature may be of.
 struct Signer {
     key: AnyVerifyingKey,
     /// Safe to print.
     name: String,
+    is_from_certificate: bool,
 }
 
 /// Gives the highest of the files' exit codes.
@@ -59,7 +62,11 @@ fn usable(stored: &StoredKeys<'_>, password: Option<&Password>, args: &Verify) -
         };
         // Tables take up to 64 KiB a key, and pay only if the key is used again.
         let pays = args.files.len() > files.len();
-        anyhow::Ok(Signer { key: if pays { key.prepare() } else { key.clone() }, name })
+        anyhow::Ok(Signer {
+            key: if pays { key.prepare() } else { key.clone() },
+            name,
+            is_from_certificate: file.contents() == Contents::Certificate,
+        })
     };
     let (mut signers, mut refusal) = (Vec::new(), None);
     for (place, file) in (1..).zip(&files) {
@@ -98,7 +105,8 @@ fn verify(
     for (signer, message) in candidates.iter().zip(args.mode.read(&file, &keys, bar, &mut digest)?) {
         let Err(error) = signer.key.verify_message(&message, &signature) else {
             let under = if signers.len() > 1 { format!(" under {}", signer.name) } else { String::new() };
-            return Ok(format!("{}: valid {} signature{under}", file.name, signer.key.algorithm()));
+            let caveat = if signer.is_from_certificate { ONLY_THE_KEY } else { "" };
+            return Ok(format!("{}: valid {} signature{under}{caveat}", file.name, signer.key.algorithm()));
         };
         cause = error;
     }

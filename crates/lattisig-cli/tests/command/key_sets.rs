@@ -60,3 +60,21 @@ fn a_restriction_is_obeyed_and_kept() {
         assert!(code == 0 && note.contains("restricted"), "{note}");
     }
 }
+
+#[test]
+fn a_blank_key_is_refused() {
+    let folder = Folder::new();
+    folder.write("erased", [0xff; 1952]);
+    folder.fails(2, "verify --key erased --alg ml-dsa-65 --sig sig message", "public key is blank");
+}
+
+#[test]
+fn a_certificate_is_said_to_be_unchecked() {
+    let folder = Folder::new();
+    folder.write("signer", include_bytes!("../../../../kats/keys/ML-DSA-44.Seed.pem"));
+    folder.write("certificate", include_bytes!("../../../../kats/keys/ML-DSA-44.Certificate.pem"));
+    folder.ok("sign --key signer message");
+    assert!(
+        text(&folder.ok("verify --key certificate message")).contains("only the key was taken from the certificate")
+    );
+}

@@ -13,6 +13,8 @@ mod passwords;
 mod secrets;
 mod signatures;
 #[cfg(target_os = "linux")]
+mod system_calls;
+#[cfg(target_os = "linux")]
 mod terminal;
 #[cfg(unix)]
 mod unix;

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 
-use crate::folder::{Folder, assert_failed};
+use crate::folder::{Folder, KEY, assert_failed};
 
 #[test]
 fn only_force_replaces_a_file() {
@@ -17,6 +17,44 @@ fn only_force_replaces_a_file() {
     assert_eq!(folder.snapshot().len(), 5);
     folder.fails(2, "sign --key pub --force --out old message", "only a public key");
     folder.fails(2, "keygen --force --out .", "it names a folder");
+}
+
+#[test]
+fn only_a_private_key_replaces_a_private_key() {
+    let folder = Folder::new();
+    let made =
+        ["--to pem", "--to der", "--to jwk", "--to cose", "--to raw", "--alg skcn", "--to der --password-file message"];
+    let mut keys = Vec::from(made.map(|options| folder.ok(&format!("keygen {options} --out -"))));
+    keys.extend([
+        format!("\u{feff}{KEY}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        KEY[..60].into(),
+        keys[1][..40].into(),
+        [folder.read("pub"), KEY.replace("PRIVATE", "OPENSSH PRIVATE").into()].concat(),
+        br#"{"kty":"OKP","crv":"Ed25519","d":"AA"}"#.into(),
+    ]);
+    let others = ["pubkey --key key", "sign --key key message", "mu --key pub message", "convert --key pub --to der"];
+    for key in keys {
+        folder.write("old", key);
+        for command in others {
+            folder.fails(2, &format!("{command} --force --out old"), "cannot write old: it may hold a private key");
+        }
+    }
+    fs::copy(folder.path("key"), folder.path("message.sig")).unwrap();
+    folder.fails(2, "sign --key key --force message", "it may hold a private key");
+
+    for command in ["keygen", "convert --key key --to der"] {
+        folder.ok(&format!("{command} --force --out old"));
+    }
+    let public = [
+        "pubkey --key key --to jwk",
+        "pubkey --key key --to cose",
+        "pubkey --key key --to raw",
+        "sign --key key --base64 message",
+    ];
+    for command in others.into_iter().chain(public) {
+        folder.write("old", folder.ok(&format!("{command} --out -")));
+        folder.ok(&format!("{command} --force --out old"));
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Encrypted keys and password files.
 
+use lattisig::{Encoding, KeyFile, PasswordHash};
+
 use crate::folder::{Folder, KEY, text};
 
 const PASSWORD: &str = "zwölf Boxkämpfer";
@@ -57,9 +59,51 @@ fn a_password_can_be_changed_and_removed() {
         "convert --key locked --password-file password --encrypt scrypt --new-password-file - --to pem --out new";
     folder.ok_with(change, b"other");
     folder.write("password", "other");
-    let removed = folder.command("convert --key new --password-file password --to pem --out -").output().unwrap();
-    assert_eq!(text(&removed.stdout), KEY);
-    assert!(text(&removed.stderr).contains("written without a password"));
+    assert_eq!(text(&folder.ok("convert --key new --password-file password --no-password --to pem --out -")), KEY);
+}
+
+#[test]
+fn converting_keeps_the_password_and_its_hash() {
+    const SCRYPT: &[u8] = b"\x2b\x06\x01\x04\x01\xda\x47\x04\x0b";
+    let folder = locked();
+    let convert = "convert --key locked --password-file password";
+    folder.ok(&format!("{convert} --to pem --out kept"));
+    assert!(folder.read("kept").starts_with(b"-----BEGIN ENCRYPTED PRIVATE KEY"));
+    assert_eq!(folder.ok("pubkey --key kept --password-file password --out -"), folder.read("pub"));
+    for options in ["--to jwk", "--to cose", "--to raw", "--to pem --form both"] {
+        folder.fails(2, &format!("{convert} {options} --out new"), "--no-password removes it");
+        assert!(!folder.ok(&format!("{convert} {options} --no-password --out -")).is_empty());
+    }
+    folder.fails(2, &format!("{convert} --to pem --no-password --encrypt --out new"), "cannot be used with");
+
+    let hashed = folder.ok(&format!("{convert} --encrypt scrypt --to pem --out -"));
+    for options in ["", " --new-password-file message"] {
+        let again =
+            folder.ok_with(&format!("convert --key - --password-file password --to der --out -{options}"), &hashed);
+        assert!(again.windows(SCRYPT.len()).any(|oid| oid == SCRYPT), "{options}");
+    }
+}
+
+#[test]
+fn a_password_that_others_can_guess_is_refused_as_a_new_one_and_still_opens() {
+    let folder = Folder::new();
+    let jwk = text(&folder.ok("pubkey --key key --to jwk --out -"));
+    for (file, cause) in [
+        (KEY.into(), "comes from a key"),
+        (format!("Bag Attributes\n{KEY}"), "comes from a key"),
+        (jwk.replace('{', "{\n"), "comes from a key"),
+        ("\u{fffd}\u{fffd}\u{fffd}".into(), "not UTF-8"),
+    ] {
+        folder.write("password", &file);
+        folder.fails(2, "keygen --password-file password --out new", cause);
+        folder.fails(2, "convert --key key --to pem --new-password-file password --out new", cause);
+        folder.fails(2, "convert --key key --to pem --encrypt --password-file password --out new", cause);
+
+        let (key, password) = (KeyFile::parse(KEY.as_bytes()).unwrap(), file.lines().next().unwrap().as_bytes());
+        let stored = key.signing_key().unwrap().encode_encrypted(Encoding::Pem, password, PasswordHash::Scrypt);
+        let line = "convert --key - --password-file password --no-password --to pem --out -";
+        assert_eq!(text(&folder.ok_with(line, &stored.unwrap())), KEY);
+    }
 }
 
 #[test]

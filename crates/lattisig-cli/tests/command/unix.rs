@@ -35,10 +35,23 @@ fn private_keys_are_for_their_owner_alone() {
         ("pubkey --key key", 0o664),
         ("sign --key key message", 0o664),
     ] {
+        folder.write("sig", "old");
         fs::set_permissions(folder.path("sig"), Permissions::from_mode(0o777)).unwrap();
         assert!(shell(&folder, &format!("umask 002; \"$0\" {line} --force --out sig")).status.success());
         assert_eq!(fs::metadata(folder.path("sig")).unwrap().permissions().mode() & 0o777, mode, "{line}");
+        for out in ["-", "/dev/stdout"] {
+            assert!(shell(&folder, &format!("umask 002; rm -f new; \"$0\" {line} --out {out} > new")).status.success());
+            assert_eq!(fs::metadata(folder.path("new")).unwrap().permissions().mode() & 0o777, mode, "{line} to {out}");
+        }
     }
+}
+
+#[test]
+#[cfg(feature = "composite")]
+fn a_raw_key_as_long_as_a_mu_is_not_taken_for_one() {
+    let folder = Folder::new();
+    folder.ok("keygen --alg mldsa65-ed25519-sha512 --to raw --out old");
+    folder.fails(2, "mu --key pub --force --out old message", "it may hold a private key");
 }
 
 #[test]
@@ -69,6 +82,17 @@ fn standard_output_by_another_name_is_appended_to() {
         let script = format!("echo line > log; \"$0\" pubkey --key key {force} --out /dev/stdout >> log");
         assert!(shell(&folder, &script).status.success());
         assert_eq!(folder.read("log"), [b"line\n", &folder.read("pub")[..]].concat());
+    }
+}
+
+#[test]
+fn a_file_cannot_pass_for_an_option() {
+    for name in ["-h", "--help", "--key=other", "--mu", "--"] {
+        let folder = Folder::new();
+        folder.write(name, "not signed");
+        assert_failed(&shell(&folder, "\"$0\" verify --key pub *"), 2, "looks like an option, and is also a file");
+        let (end, name) = if name == "--" { ("", "./--") } else { (" --", name) };
+        folder.fails(1, &format!("verify --key pub --sig sig{end} {name}"), "does not match");
     }
 }
 
