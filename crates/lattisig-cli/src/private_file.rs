@@ -1,34 +1,52 @@
 //! Whether a file that is about to be replaced holds a private key.
 
-use lattisig::{Algorithm, AnySigningKey, Contents, Error, Item, KeyFile, KeyProblem, KeySet};
+use lattisig::{Algorithm, AnySigningKey, Contents, Encoding, Error, Item, KeyFile, KeyProblem, KeySet};
 
 pub fn is_private(file: &KeyFile) -> bool {
     !matches!(file.contents(), Contents::PublicKey | Contents::Certificate)
 }
 
-/// It may be of any algorithm, and damaged or under any password. In doubt it is one, since a refusal loses nothing.
+/// It may be of any algorithm, and under any password. In doubt it is one, since a refusal loses nothing.
 pub fn may_hold_private_key(bytes: &[u8]) -> bool {
-    let mut raw = Algorithm::fitting(Item::Seed, bytes.len()).chain(Algorithm::fitting(Item::PrivateKey, bytes.len()));
-    if raw.any(|algorithm| AnySigningKey::from_bytes(algorithm, bytes).is_ok()) {
-        return true;
-    }
+    // An editor may have added a line ending.
+    let mut cut = [&b""[..], b"\n", b"\r\n"].into_iter().filter_map(|ending| bytes.strip_suffix(ending));
+    cut.any(|bytes| is_raw(bytes) || is_marked(bytes).unwrap_or_else(|| parses_so(bytes)))
+}
+
+fn is_raw(bytes: &[u8]) -> bool {
+    // The keys of composites with RSA are as long as some public keys and signatures.
+    let is_key =
+        |algorithm: Algorithm| !algorithm.is_composite() || AnySigningKey::from_bytes(algorithm, bytes).is_ok();
+    [Item::Seed, Item::PrivateKey].into_iter().any(|item| Algorithm::fitting(item, bytes.len()).any(is_key))
+}
+
+/// What PEM, JWK and DER say of themselves, even if they are damaged or of another algorithm.
+fn is_marked(bytes: &[u8]) -> Option<bool> {
     // Only dashes and quotes steer this search, and base64 has neither.
-    let pieces = |separator| bytes.split(move |byte| *byte == separator);
-    let mut labels = pieces(b'-').filter(|piece| piece.starts_with(b"BEGIN ")).peekable();
-    if labels.peek().is_some() {
-        return labels.any(|label| label.windows(11).any(|words| words == b"PRIVATE KEY"));
+    let labels = || bytes.split(|byte| *byte == b'-').filter(|piece| piece.starts_with(b"BEGIN "));
+    let has_member = |names: &[&[u8]]| bytes.split(|byte| *byte == b'"').any(|name| names.contains(&name));
+    let is_jwk = has_member(&[b"kty"]);
+    if is_jwk || labels().next().is_some() {
+        let is_private_pem = labels().any(|label| label.windows(11).any(|words| words == b"PRIVATE KEY"));
+        return Some(is_private_pem || is_jwk && has_member(&[b"priv", b"d", b"k"]));
     }
-    if pieces(b'"').any(|name| name == b"kty") {
-        return pieces(b'"').any(|name| matches!(name, b"priv" | b"d" | b"k"));
-    }
-    // PKCS#8, PKCS#12 and the older forms of DER start with a version, and no public key does.
-    if let [0x30, 0x82, _, _, rest @ ..] | [0x30, 0x81, _, rest @ ..] | [0x30, 0..=0x80, rest @ ..] = bytes
-        && let [2, 1, 0..=3, 2 | 4 | 0x30, ..] = rest
-    {
-        return true;
-    }
+    // PKCS#8, PKCS#12 and the older forms start with a version, and no public key does.
+    let ([0x30, 0x82, _, _, rest @ ..] | [0x30, 0x81, _, rest @ ..] | [0x30, 0..=0x80, rest @ ..]) = bytes else {
+        return None;
+    };
+    matches!(rest, [2, 1, 0..=3, 2 | 4 | 0x30, ..]).then_some(true)
+}
+
+fn parses_so(bytes: &[u8]) -> bool {
+    use KeyProblem::{Base64, Ber, Encryption, Hex, PemInBase64};
+
     match KeySet::parse(bytes) {
-        Ok(set) => set.keys().iter().any(is_private),
+        // A set may have more keys than those of ours. It is an array, and a lone COSE_Key a map.
+        Ok(set) => set.keys().iter().any(|key| is_private(key) || key.encoding() == Encoding::Cose && bytes[0] < 0xa0),
+        Err(Error::UnusableKey(Base64)) => {
+            let digits = bytes.iter().filter(|byte| !byte.is_ascii_whitespace() && **byte != b'=').count();
+            Algorithm::fitting(Item::Signature, digits * 3 / 4).next().is_none()
+        }
         Err(error) => matches!(
             error,
             Error::ForeignKey(_)
@@ -36,7 +54,7 @@ pub fn may_hold_private_key(bytes: &[u8]) -> bool {
                 | Error::KeyPartsDisagree(_)
                 | Error::UnsupportedEncryption
                 | Error::PasswordHashTooCostly(_)
-                | Error::UnusableKey(KeyProblem::Encryption(_) | KeyProblem::Ber | KeyProblem::PemInBase64)
+                | Error::UnusableKey(Encryption(_) | Ber | Hex | PemInBase64)
         ),
     }
 }

@@ -70,7 +70,9 @@ fn hint(error: &Error) -> Option<String> {
         }
         Error::NotAKeyFile(1..) => "--alg NAME reads a raw key, and `lattisig inspect` says what a file may be",
         Error::UnusableKey(KeyProblem::Text) => "--from raw takes any bytes for a key",
-        Error::SeveralKeys(_) => "--kid KID or --alg NAME chooses among the keys of a set",
+        Error::SeveralKeys(kind) if !kind.starts_with("certificates") => {
+            "--kid KID or --alg NAME chooses among the keys of a set"
+        }
         Error::WrongAlgorithm { .. } => "give another key, or leave --alg out",
         Error::CorruptPrivateKey(_) | Error::InvalidTraditionalKey(_) => {
             "restore the key from a backup; if it is raw, first check --alg, since some algorithms share lengths"

@@ -28,6 +28,12 @@ fn only_a_private_key_replaces_a_private_key() {
     keys.extend([
         format!("\u{feff}{KEY}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         KEY[..60].into(),
+        String::from_iter(KEY.lines().filter(|line| !line.starts_with('-'))).into(),
+        hex::encode(&keys[1]).into(),
+        [&keys[3][..], b"\n"].concat(),
+        [&keys[4][..], b"\r\n"].concat(),
+        [&keys[5][..100], b"?", &keys[5][101..]].concat(),
+        [&b"\x82\xa2\x01\x01\x23\x40"[..], &folder.ok("pubkey --key key --to cose --out -")].concat(),
         keys[1][..40].into(),
         [folder.read("pub"), KEY.replace("PRIVATE", "OPENSSH PRIVATE").into()].concat(),
         br#"{"kty":"OKP","crv":"Ed25519","d":"AA"}"#.into(),

@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::{Key, KeyFile};
-use crate::{AnySigningKey, Error, KeyProblem};
+use crate::{AnySigningKey, AnyVerifyingKey, Error, KeyProblem};
 
 /// The members `kid`, `use` and `key_ops` of a JWK (RFC 7517, section 4) or a COSE_Key. Other encodings have none.
 /// They are text from the file, so escape them before printing.
@@ -30,6 +30,13 @@ impl KeyAttributes {
             operations.push("verify".into());
         }
         public
+    }
+
+    /// What keeps this key, or else its private key, as restricted as it was read.
+    pub(super) fn restricting(key: &AnyVerifyingKey, is_private: bool) -> Self {
+        let is_restricted = key.may_verify.is_err() || is_private && key.may_sign.is_err();
+        let key_ops = is_restricted.then(|| key.may_verify.iter().map(|()| "verify".into()).collect());
+        Self { key_ops, ..Self::default() }
     }
 
     pub(super) fn is_for_signatures(&self) -> bool {

@@ -21,6 +21,8 @@ pub(super) fn subjects<'a>(bundle: &BTreeSet<Certificate<'a>>) -> BTreeSet<Certi
     let subjects = match (&leaves[..], &chain_ends[..]) {
         ([], [end]) if !is_self_issued(end) => chain_ends,
         ([], _) if issuers.is_empty() && are_unrelated(&chain_ends) => chain_ends,
+        // Programs issue under a certificate that says that it is no authority, too.
+        _ if leaves.iter().any(has_issued) => Vec::new(),
         // One without basicConstraints may be an old root, or another authority unless all are peers by their names.
         _ if !issuers.is_empty() && leaves.iter().any(|it| it.is_authority.is_none() && is_self_issued(it)) => {
             Vec::new()

@@ -8,7 +8,7 @@ use minicbor::data::Type;
 use minicbor::{Decoder, Encoder, decode};
 use sha2::{Digest, Sha256};
 
-use super::set::{Found, Rank};
+use super::set::Found;
 use super::{Key, KeyAttributes, key_pair};
 use crate::asn1::unencodable;
 use crate::{AnyVerifyingKey, Error};
@@ -36,7 +36,9 @@ enum Label {
 
 pub(super) fn read(bytes: &[u8], found: &mut Found) -> Result<(), Error> {
     let keys = if is_array(bytes) { items(bytes)? } else { [bytes].into() };
-    keys.into_iter().try_for_each(|map| found.add_ranked(Rank::First, key(map)))
+    let is_priv = |name: &&[u8]| label(name) == Ok(Label::Number(PRIV.into()));
+    let has_priv = |map| items(map).is_ok_and(|items| items.iter().step_by(2).any(is_priv));
+    keys.into_iter().try_for_each(|map| found.add_entry(key(map), has_priv(map)))
 }
 
 fn key(map: &[u8]) -> Result<(Key, KeyAttributes), Error> {

@@ -18,14 +18,45 @@ pub enum PasswordHash {
     Pbkdf2,
     /// scrypt with N = 2¹⁴, r = 8 and p = 5. OpenSSL refuses a larger N.
     Scrypt,
+    /// PBKDF2 at the higher cost of a file. Only [`KeyFile::password_hash`] gives this.
+    #[non_exhaustive]
+    CostlierPbkdf2 {
+        /// The iterations.
+        iterations: u32,
+    },
+    /// The same for scrypt.
+    #[non_exhaustive]
+    CostlierScrypt {
+        /// The logarithm of N.
+        log_n: u8,
+        /// The block size.
+        r: u16,
+        /// The parallelization.
+        p: u16,
+    },
 }
 
+const ITERATIONS: u32 = 600_000;
+const LOG_N: u8 = 14;
+const R: u16 = 8;
+const P: u16 = 5;
+
 impl KeyFile {
-    /// How the password is hashed, if the key is encrypted. The file's costs may differ from those that we write.
+    /// How the password is hashed, if the key is encrypted. Writing the key again with this does not weaken it.
     pub fn password_hash(&self) -> Option<PasswordHash> {
         let Key::Encrypted(der) = &self.key else { return None };
-        let is_scrypt = matches!(encrypted::within_limits(der).ok()?.0.kdf, Kdf::Scrypt(_));
-        Some(if is_scrypt { PasswordHash::Scrypt } else { PasswordHash::Pbkdf2 })
+        Some(match encrypted::within_limits(der).ok()?.0.kdf {
+            Kdf::Pbkdf2(kdf) if kdf.iteration_count > ITERATIONS => {
+                PasswordHash::CostlierPbkdf2 { iterations: kdf.iteration_count }
+            }
+            Kdf::Scrypt(kdf) => {
+                let (log_n, r, p) = (kdf.cost_parameter.ilog2() as u8, kdf.block_size, kdf.parallelization);
+                let (memory, ours) = (u64::from(r) << log_n, u64::from(R) << LOG_N);
+                let is_costlier = memory > ours || memory * u64::from(p) > ours * u64::from(P);
+                if is_costlier { PasswordHash::CostlierScrypt { log_n, r, p } } else { PasswordHash::Scrypt }
+            }
+            _ => PasswordHash::Pbkdf2,
+        })
     }
 
     /// This file with its private key decrypted. A file that is not encrypted comes back as it is.
@@ -73,13 +104,18 @@ impl crate::AnySigningKey {
         let plain = self.to_pkcs8_der_as(self.pkcs8_form())?;
         let [mut salt, mut iv] = [[0; 16]; 2];
         getrandom::fill(&mut salt).and_then(|()| getrandom::fill(&mut iv)).map_err(|_| Error::Randomness)?;
-        let parameters = match hash {
-            PasswordHash::Pbkdf2 => Parameters::generate_pbkdf2_sha256_aes256cbc(600_000, &salt, iv),
-            PasswordHash::Scrypt => {
-                Parameters::generate_scrypt_aes256cbc(scrypt::Params::new(14, 8, 5).map_err(unencodable)?, &salt, iv)
-            }
+        let pbkdf2 =
+            |iterations| Parameters::generate_pbkdf2_sha256_aes256cbc(iterations, &salt, iv).map_err(unencodable);
+        let scrypt = |log_n, r: u16, p: u16| {
+            let costs = scrypt::Params::new(log_n, r.into(), p.into()).map_err(unencodable)?;
+            Parameters::generate_scrypt_aes256cbc(costs, &salt, iv).map_err(unencodable)
         };
-        let parameters = parameters.map_err(unencodable)?;
+        let parameters = match hash {
+            PasswordHash::Pbkdf2 => pbkdf2(ITERATIONS),
+            PasswordHash::Scrypt => scrypt(LOG_N, R, P),
+            PasswordHash::CostlierPbkdf2 { iterations } => pbkdf2(iterations),
+            PasswordHash::CostlierScrypt { log_n, r, p } => scrypt(log_n, r, p),
+        }?;
         let info: pkcs8::PrivateKeyInfoRef<'_> = plain.decode_msg().map_err(unencodable)?;
         let encrypted = wiping_stack::<encrypted::CipherStack, _>(|| info.encrypt_with_params(parameters, password));
         super::write::armour(encoding, "ENCRYPTED PRIVATE KEY", encrypted.map_err(unencodable)?.as_bytes())

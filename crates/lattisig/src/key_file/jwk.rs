@@ -10,7 +10,8 @@ use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
-use super::set::{Found, OTHER_ALG, OTHER_KTY, Rank};
+use super::classify::has;
+use super::set::{Found, OTHER_ALG, OTHER_KTY};
 use super::{Key, KeyAttributes, key_pair};
 use crate::asn1::unencodable;
 use crate::{AnyVerifyingKey, Error};
@@ -48,7 +49,7 @@ pub(super) fn read(text: &str, found: &mut Found) -> Result<(), Error> {
         Kind { keys: Some(keys), .. } if !keys.is_empty() => return Err(Error::SeveralKeys("JSON Web Keys")),
         _ => vec![text],
     };
-    keys.into_iter().try_for_each(|json| found.add_ranked(Rank::First, key(json)))
+    keys.into_iter().try_for_each(|json| found.add_entry(key(json), has(json.as_bytes(), b"\"priv\"").into()))
 }
 
 fn key(json: &str) -> Result<(Key, KeyAttributes), Error> {

@@ -32,6 +32,8 @@ pub struct KeySet {
     keys: Vec<KeyFile>,
     /// The rank of the main keys, or why there are none.
     main: Result<Rank, Error>,
+    /// What is wrong with a private key that was passed over.
+    lost_private_key: Option<Error>,
 }
 
 /// How much a key is what its file is about, most first. Only PEM has more than the first rank.
@@ -87,9 +89,10 @@ impl KeySet {
     ///
     /// # Errors
     ///
-    /// [`Error::SeveralKeys`], or those of [`Self::main_keys`].
+    /// [`Error::SeveralKeys`], those of [`Self::main_keys`], or the fault of a damaged private key in the set, so
+    /// that no other signs in its place.
     pub fn single(&self) -> Result<&KeyFile, Error> {
-        let keys = self.main_keys()?;
+        let keys = self.lost_private_key.map_or_else(|| self.main_keys(), Err)?;
         let first = *keys.first().ok_or(EMPTY)?;
         Err(Error::SeveralKeys(match (first.encoding, first.rank) {
             (_, rank) if keys.len() == 1 || rank == Rank::Certificate => return Ok(first),
@@ -120,15 +123,24 @@ pub(super) struct Found {
     /// The first of the best rank among the keys of other algorithms, and among the damaged ones.
     foreign: Option<(Rank, Error)>,
     damaged: Option<(Rank, Error)>,
+    lost_private_key: Option<Error>,
 }
 
 impl Found {
     pub fn new(encoding: Encoding, expected: Option<Algorithm>) -> Self {
-        Self { encoding, expected, keys: Vec::new(), foreign: None, damaged: None }
+        Self { encoding, expected, keys: Vec::new(), foreign: None, damaged: None, lost_private_key: None }
     }
 
     pub fn add(&mut self, key: Result<Key, Error>) -> Result<(), Error> {
         self.add_ranked(Rank::First, key.map(|key| (key, KeyAttributes::default())))
+    }
+
+    /// An entry of a JWK Set or a COSE_KeySet.
+    #[cfg(any(feature = "jwk", feature = "cose"))]
+    pub fn add_entry(&mut self, key: Result<(Key, KeyAttributes), Error>, has_priv: bool) -> Result<(), Error> {
+        let damage = key.as_ref().err().copied().filter(|error| has_priv && !is_foreign(*error));
+        self.lost_private_key = self.lost_private_key.or(damage);
+        self.add_ranked(Rank::First, key)
     }
 
     pub fn add_ranked(&mut self, rank: Rank, key: Result<(Key, KeyAttributes), Error>) -> Result<(), Error> {
@@ -140,13 +152,7 @@ impl Found {
                     self.keys.push(key);
                     return Ok(());
                 }
-                Err(
-                    error @ (Error::ForeignKey(_)
-                    | Error::WrongAlgorithm { .. }
-                    | Error::FeatureDisabled(_)
-                    | OTHER_KTY
-                    | OTHER_ALG),
-                ) => (&mut self.foreign, error),
+                Err(error) if is_foreign(error) => (&mut self.foreign, error),
                 Err(error) => (&mut self.damaged, error),
             };
         *slot = slot.filter(|(best, _)| *best <= rank).or(Some((rank, error)));
@@ -156,13 +162,21 @@ impl Found {
     pub fn finish(self) -> Result<KeySet, Error> {
         let main = self.keys.iter().map(|key| key.rank).min().filter(|rank| *rank != Rank::Authority);
         let refusal = self.foreign.map(|(_, error)| error);
+        let no_main = self.foreign.filter(|(rank, _)| *rank != Rank::Authority).map_or(NO_SUBJECT, |(_, error)| error);
         // The entries of a set are equals, and a bad one is passed over: RFC 7517, section 5, and RFC 9052, section 7.
         let is_set = self.encoding != Encoding::Pem || main == Some(Rank::PublicKey);
         match self.damaged {
             // Passing over it would put another key in its place.
             Some((rank, error)) if main.is_none_or(|main| rank < main || rank == main && !is_set) => Err(error),
             _ if self.keys.is_empty() => Err(refusal.unwrap_or(EMPTY)),
-            _ => Ok(KeySet { keys: self.keys, main: main.ok_or(refusal.unwrap_or(NO_SUBJECT)) }),
+            _ => Ok(KeySet { keys: self.keys, main: main.ok_or(no_main), lost_private_key: self.lost_private_key }),
         }
     }
+}
+
+fn is_foreign(error: Error) -> bool {
+    matches!(
+        error,
+        Error::ForeignKey(_) | Error::WrongAlgorithm { .. } | Error::FeatureDisabled(_) | OTHER_KTY | OTHER_ALG
+    )
 }

@@ -23,7 +23,7 @@ impl AnySigningKey {
     /// [`Error::NoSuchFormat`], as for round 2 and SKCN in anything but [`Encoding::Raw`]; for JWK and
     /// COSE_Key, [`Error::NoSeed`] or [`Error::FeatureDisabled`].
     pub fn encode(&self, encoding: Encoding) -> Result<Zeroizing<Vec<u8>>, Error> {
-        self.encode_with(encoding, &KeyAttributes::default())
+        self.encode_with(encoding, &KeyAttributes::restricting(&self.public, true))
     }
 
     /// [`Self::encode`] with a `kid`, `use` and `key_ops`, which only JWK and COSE_Key hold.
@@ -47,7 +47,7 @@ impl AnySigningKey {
     ///
     /// The same.
     pub fn encode_as(&self, encoding: Encoding, form: PrivateKeyForm) -> Result<Zeroizing<Vec<u8>>, Error> {
-        self.write(encoding, form, &KeyAttributes::default())
+        self.write(encoding, form, &KeyAttributes::restricting(&self.public, true))
     }
 
     fn write(
@@ -84,7 +84,7 @@ impl AnyVerifyingKey {
     /// [`Error::NoSuchFormat`], as for round 2 and SKCN in anything but [`Encoding::Raw`], or
     /// [`Error::FeatureDisabled`].
     pub fn encode(&self, encoding: Encoding) -> Result<Vec<u8>, Error> {
-        self.encode_with(encoding, &KeyAttributes::default())
+        self.encode_with(encoding, &KeyAttributes::restricting(self, false))
     }
 
     /// [`Self::encode`] with a `kid`, `use` and `key_ops`, which only JWK and COSE_Key hold.

@@ -72,7 +72,6 @@ fn no_authority_counts_beside_a_certificate_that_is_none() {
         assert_subjects(2, &[("root", "a", leaf), ("root", "b", leaf), root]);
         assert_subjects(2, &[("a", "a", leaf), ("b", "b", leaf)]);
     }
-    assert_subjects(1, &[("root", "root", LEAF), ("root", "beside", AUTHORITY), root]);
     assert_subjects(2, &[("one", "a", LEAF), ("another", "b", LEAF), root]);
 }
 
@@ -96,6 +95,11 @@ fn any_other_doubt_is_an_error() {
     }
     assert_subjects(0, &[("root", "a", AUTHORITY), ("root", "b", AUTHORITY), ("root", "root", AUTHORITY)]);
     assert_subjects(0, &[("missing", "end", AUTHORITY), ("root", "root", None)]);
+    for issued in [AUTHORITY, LEAF, None] {
+        assert_subjects(0, &[("root", "end", issued), ("root", "root", LEAF)]);
+    }
+    let foreign = certificate(("other", "other", AUTHORITY), &spki(ED25519, &[9; 32]));
+    assert_says(refusal(certificates(&[("root", "end", AUTHORITY)]).concat() + &foreign), "which is the subject's");
     assert_subjects(0, &[("root", "leaf", UNREADABLE), ("root", "root", AUTHORITY)]);
     assert!(KeyFile::parse(certificates(&[("root", "leaf", UNREADABLE)])[0].as_bytes()).is_ok());
 }

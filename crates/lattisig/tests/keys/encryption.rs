@@ -72,6 +72,27 @@ fn costly_or_odd_parameters_are_refused_before_any_password() {
 }
 
 #[test]
+fn encrypting_again_keeps_the_higher_cost() {
+    let (key, sha256) = (key(Algorithm::ML_DSA_44), Pbkdf2Prf::HmacWithSha256);
+    let costs = |kdf: Kdf| match kdf {
+        Kdf::Scrypt(kdf) => (kdf.cost_parameter, kdf.block_size, kdf.parallelization),
+        other => (other.pbkdf2().unwrap().iteration_count.into(), 0, 0),
+    };
+    for (before, after) in [
+        (pbkdf2(2048, sha256), (600_000, 0, 0)),
+        (pbkdf2(600_001, sha256), (600_001, 0, 0)),
+        (scrypt(1 << 14, 8, 1), (1 << 14, 8, 5)),
+        (scrypt(1 << 14, 8, 6), (1 << 14, 8, 6)),
+        (scrypt(1 << 15, 8, 1), (1 << 15, 8, 1)),
+    ] {
+        let hash = KeyFile::parse(&file_with(before)).unwrap().password_hash().unwrap();
+        let again = key.encode_encrypted(Encoding::Der, b"password", hash).unwrap();
+        let again = EncryptedPrivateKeyInfoRef::from_der(&again).unwrap().encryption_algorithm;
+        assert_eq!(costs(again.pbes2().unwrap().kdf.clone()), after);
+    }
+}
+
+#[test]
 fn the_traits_have_the_same_limits() {
     fn check<K: DecodePrivateKey + PartialEq + std::fmt::Debug>(key: &AnySigningKey) {
         let plain = key.encode(Encoding::Der).unwrap();

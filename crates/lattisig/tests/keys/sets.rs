@@ -87,6 +87,15 @@ fn a_bad_entry_of_a_set_is_passed_over() {
     assert_says(refusal(format!(r#"{{"keys":[{damaged}]}}"#)), "base64url");
     let private = [armoured("PRIVATE KEY", b"junk").into(), released("ML-DSA-44.Seed.pem")].concat();
     assert!(KeySet::parse(&private).is_err());
+    let [jwk, mut cose] = ["jwk", "cose"].map(|encoding| released(&format!("ML-DSA-44.Seed.{encoding}")));
+    let jwk = String::from_utf8(jwk).unwrap();
+    assert!(KeyFile::parse(format!(r#"{{"keys":[null,{jwk}]}}"#).as_bytes()).is_ok());
+    let jwks = format!(r#"{{"keys":[{},{jwk}]}}"#, jwk.replace("\"priv\":\"", "\"priv\":\"!"));
+    cose = [&[0x82], &cose[..], &cose[..cose.len() - 1], b"?"].concat();
+    for set in [jwks.as_bytes(), &cose] {
+        let set = KeySet::parse(set).unwrap();
+        assert!(set.main_keys().unwrap().len() == 1 && set.single().is_err());
+    }
 }
 
 #[test]
@@ -125,7 +134,10 @@ fn restrictions_are_kept_and_obeyed() {
 
         let cose = KeyFile::parse(&key.encode_with(Encoding::Cose, attributes).unwrap()).unwrap();
         assert_eq!(cose.attributes().kid, attributes.kid);
-        for file in [&file, &cose] {
+        let plainly = KeyFile::parse(&key.encode(Encoding::Jwk).unwrap()).unwrap();
+        let public = KeyFile::parse(&key.verifying_key().encode(Encoding::Cose).unwrap()).unwrap();
+        assert_eq!(public.check_may_verify().is_ok(), may_verify, "{members}");
+        for file in [&file, &cose, &plainly] {
             assert_eq!((file.check_may_sign().is_ok(), file.check_may_verify().is_ok()), (may_sign, may_verify));
             let (key, public) = (file.signing_key().unwrap().prepare(), file.verifying_key().unwrap().clone());
             let signs =
