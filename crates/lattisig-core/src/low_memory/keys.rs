@@ -244,6 +244,7 @@ impl<'a, P: ParameterSet> VerifyingKeyRef<'a, P> {
     /// too, make it inside [`Verdict::of`].
     #[inline(always)]
     pub fn verify_hardened(&self, message: &Message<'_, P>, signature: &[u8]) -> Verdict {
+        // A skip could have passed over the test for a blank key, so each run makes it again.
         Verdict::of(|| Self::from_bytes(self.bytes)?.verify(message, signature))
     }
 }

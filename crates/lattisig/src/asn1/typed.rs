@@ -23,11 +23,11 @@ use crate::{
 /// The errors of `pkcs8` have no room for the cause.
 pub(super) const INVALID: pkcs8::Error = pkcs8::Error::KeyMalformed(pkcs8::KeyError::Invalid);
 
-fn expect(oid: ObjectIdentifier, identifier: &AlgorithmIdentifierRef<'_>) -> spki::Result<()> {
+fn expect(name: &'static str, oid: ObjectIdentifier, identifier: &AlgorithmIdentifierRef<'_>) -> Result<(), Error> {
     if identifier.oid != oid {
-        return Err(spki::Error::OidUnknown { oid: identifier.oid });
+        return Err(Error::WrongAlgorithm { expected: name, actual: "another algorithm" });
     }
-    check_no_parameters(identifier).map_err(|_| spki::Error::KeyMalformed)
+    check_no_parameters(identifier)
 }
 
 /// The one cause that the errors of `spki` can carry.
@@ -85,10 +85,7 @@ macro_rules! traits {
             type Error = Error;
 
             fn try_from(info: PrivateKeyInfoRef<'_>) -> Result<Self, Error> {
-                if info.algorithm.oid != const { $oid } {
-                    return Err(Error::WrongAlgorithm { expected: $set::NAME, actual: "another algorithm" });
-                }
-                check_no_parameters(&info.algorithm)?;
+                expect($set::NAME, const { $oid }, &info.algorithm)?;
                 lattisig_core::without_copies(|| Self::from_stored(&info))
             }
         }
@@ -105,8 +102,9 @@ macro_rules! traits {
             type Error = spki::Error;
 
             fn try_from(info: SubjectPublicKeyInfoRef<'_>) -> spki::Result<Self> {
-                expect(const { $oid }, &info.algorithm)?;
-                public::key_bytes(&info.subject_public_key).and_then(Self::from_bytes).map_err(|_| spki::Error::KeyMalformed)
+                expect($set::NAME, const { $oid }, &info.algorithm)
+                    .and_then(|()| Self::from_bytes(public::key_bytes(&info.subject_public_key)?))
+                    .map_err(|error| unknown_oid(error, &info.algorithm).unwrap_or(spki::Error::KeyMalformed))
             }
         }
 

@@ -38,7 +38,7 @@ pub(super) fn read(bytes: &[u8], found: &mut Found) -> Result<(), Error> {
     let keys = if is_array(bytes) { items(bytes)? } else { [bytes].into() };
     let is_priv = |name: &&[u8]| label(name) == Ok(Label::Number(PRIV.into()));
     let has_priv = |map| items(map).is_ok_and(|items| items.iter().step_by(2).any(is_priv));
-    keys.into_iter().try_for_each(|map| found.add_entry(key(map), has_priv(map)))
+    keys.into_iter().try_for_each(|map| found.add_entry(key(map), || has_priv(map)))
 }
 
 fn key(map: &[u8]) -> Result<(Key, KeyAttributes), Error> {

@@ -49,7 +49,7 @@ pub(super) fn read(text: &str, found: &mut Found) -> Result<(), Error> {
         Kind { keys: Some(keys), .. } if !keys.is_empty() => return Err(Error::SeveralKeys("JSON Web Keys")),
         _ => vec![text],
     };
-    keys.into_iter().try_for_each(|json| found.add_entry(key(json), has(json.as_bytes(), b"\"priv\"").into()))
+    keys.into_iter().try_for_each(|json| found.add_entry(key(json), || has(json.as_bytes(), b"\"priv\"").into()))
 }
 
 fn key(json: &str) -> Result<(Key, KeyAttributes), Error> {

@@ -35,17 +35,17 @@ pub(super) fn read(text: &str, found: &mut Found) -> Result<(), Error> {
         });
     }
 
-    // In a bundle, a certificate that cannot be read may be the subject's.
     let certificates = keys.iter().filter(|(rank, _)| *rank == Rank::Certificate);
-    let is_alone = certificates.clone().count() == 1;
-    let certificates: Option<BTreeSet<_>> =
-        certificates.map(|(_, bytes)| der::certificate(bytes.as_ref().ok()?)).collect();
-    let subjects = bundle::subjects(&certificates.unwrap_or_default());
+    let certificates = Vec::from_iter(certificates.map(|(_, bytes)| der::certificate(bytes.as_ref().ok()?)));
+    // In a bundle, a certificate that cannot be read may be the subject's.
+    let readable: Option<BTreeSet<_>> = certificates.iter().copied().collect();
+    let subjects = bundle::subjects(&readable.unwrap_or_default());
+    let is_alone = certificates.len() == 1;
+    let mut are_subjects = certificates.iter().map(|it| is_alone || it.is_some_and(|it| subjects.contains(&it)));
     for (rank, bytes) in &keys {
         let bytes = bytes.as_ref().map_err(|error| *error);
-        let is_subject =
-            || is_alone || bytes.is_ok_and(|it| der::certificate(it).is_some_and(|it| subjects.contains(&it)));
-        let rank = if *rank == Rank::Certificate && !is_subject() { Rank::Authority } else { *rank };
+        let is_authority = *rank == Rank::Certificate && are_subjects.next() != Some(true);
+        let rank = if is_authority { Rank::Authority } else { *rank };
         found.add_ranked(rank, bytes.and_then(|bytes| Ok((der::read(bytes)?, KeyAttributes::default()))))?;
     }
     Ok(())

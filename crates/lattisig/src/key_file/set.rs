@@ -135,10 +135,14 @@ impl Found {
         self.add_ranked(Rank::First, key.map(|key| (key, KeyAttributes::default())))
     }
 
-    /// An entry of a JWK Set or a COSE_KeySet.
+    /// An entry of a JWK Set or a COSE_KeySet. Only of a damaged one is it asked whether it has a `priv`.
     #[cfg(any(feature = "jwk", feature = "cose"))]
-    pub fn add_entry(&mut self, key: Result<(Key, KeyAttributes), Error>, has_priv: bool) -> Result<(), Error> {
-        let damage = key.as_ref().err().copied().filter(|error| has_priv && !is_foreign(*error));
+    pub fn add_entry(
+        &mut self,
+        key: Result<(Key, KeyAttributes), Error>,
+        has_priv: impl FnOnce() -> bool,
+    ) -> Result<(), Error> {
+        let damage = key.as_ref().err().copied().filter(|error| !is_foreign(*error) && has_priv());
         self.lost_private_key = self.lost_private_key.or(damage);
         self.add_ranked(Rank::First, key)
     }
