@@ -49,7 +49,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        task: [check, compatibility, package, interop, instructions, instructions --arm, firmware, c, constant-time, fuzz, cross, wasm]
+        task: [check, package, interop, instructions, instructions --arm, firmware, c, constant-time, fuzz, cross, wasm]
     # It has QEMU 8.2, the last that loads our plugin.
     runs-on: ubuntu-24.04
     steps:

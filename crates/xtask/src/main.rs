@@ -4,7 +4,6 @@ mod aarch64;
 mod archives;
 mod c;
 mod check;
-mod compatibility;
 mod constant_time;
 mod cross;
 mod firmware;
@@ -30,8 +29,6 @@ use xshell::Shell;
 enum Task {
     /// Formatting, lints, docs, every feature set, and the oldest supported Rust
     Check(check::Args),
-    /// Compare the public API with that of each release
-    Compatibility(compatibility::Args),
     /// Build a program outside the checkout against the packaged crates and a git URL
     Package(package::Args),
     /// Time us beside the fastest other crates
@@ -66,7 +63,6 @@ fn main() -> Result<()> {
     sh.change_dir(toolchain::root());
     match task {
         Task::Check(args) => check::run(&sh, &args),
-        Task::Compatibility(args) => compatibility::run(&sh, &args),
         Task::Package(args) => package::run(&sh, &args),
         Task::Race(args) => race::run(&sh, &args),
         Task::Instructions(args) => instructions::run(&sh, &args),

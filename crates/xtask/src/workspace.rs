@@ -22,12 +22,6 @@ pub struct Package {
     pub features: BTreeMap<String, Vec<String>>,
     /// The registries that it may go to, if they are limited.
     publish: Option<Vec<String>>,
-    targets: Vec<Target>,
-}
-
-#[derive(Deserialize)]
-struct Target {
-    kind: Vec<String>,
 }
 
 impl Package {
@@ -44,11 +38,6 @@ impl Workspace {
 
     pub fn published(&self) -> impl Iterator<Item = &Package> {
         self.packages.iter().filter(|package| package.publish.is_none())
-    }
-
-    /// The published packages that Rust programs can depend on.
-    pub fn libraries(&self) -> impl Iterator<Item = &Package> {
-        self.published().filter(|package| package.targets.iter().any(|target| target.kind == ["lib"]))
     }
 
     /// The arguments that select the published packages.
