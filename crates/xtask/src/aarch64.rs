@@ -27,9 +27,9 @@ pub fn build(sh: &Shell) -> Result<Cmd<'_>> {
     Ok(toolchain::cargo_for(sh, "build", TARGET)?.arg(toolchain::linker_setting(TARGET, LINKER)))
 }
 
-/// Runs `program` with the plugin `crates/lattisig-evidence/qemu-meter`, which says what it measures.
+/// Runs `program` with the plugin `tests/secrets/qemu-meter`, which says what it measures.
 pub fn metered(sh: &Shell, cpu: &'static str, follows_operands: bool, program: &Path) -> Result<Command> {
-    cmd!(sh, "cargo build --quiet --release --manifest-path crates/lattisig-evidence/qemu-meter/Cargo.toml")
+    cmd!(sh, "cargo build --quiet --release --manifest-path tests/secrets/qemu-meter/Cargo.toml")
         .args(["--target-dir", "target/qemu-meter"])
         .quiet()
         .run()?;

@@ -11,8 +11,8 @@ use crate::firmware::qemu::{CORTEX_M4, RISCV32};
 use crate::workspace::{Package, Workspace};
 use crate::{aarch64, archives, race, tls, toolchain, wasm};
 
-const FIRMWARE: &str = "crates/firmware/Cargo.toml";
-const EVIDENCE: &str = "crates/lattisig-evidence/Cargo.toml";
+const FIRMWARE: &str = "tests/firmware/Cargo.toml";
+const SECRETS: &str = "tests/secrets/Cargo.toml";
 const FUZZ: &str = "fuzz/Cargo.toml";
 const LIBRARIES: [&str; 2] = ["lattisig-core", "lattisig"];
 /// A microcontroller, and an x86-64 kernel, which has no vector registers.
@@ -66,7 +66,7 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
 }
 
 fn fmt(sh: &Shell) -> Result<()> {
-    for manifest in ["Cargo.toml", race::MANIFEST, tls::MANIFEST, FIRMWARE, EVIDENCE, FUZZ, wasm::MANIFEST] {
+    for manifest in ["Cargo.toml", race::MANIFEST, tls::MANIFEST, FIRMWARE, SECRETS, FUZZ, wasm::MANIFEST] {
         cmd!(sh, "cargo fmt --all --check --manifest-path {manifest}").run()?;
     }
     Ok(())
@@ -101,7 +101,7 @@ fn clippy(sh: &Shell) -> Result<()> {
     let _folder = sh.push_env("CARGO_TARGET_DIR", toolchain::root().join("target/lint"));
     let tools = ["--package=modelled", "--package=qemu-meter"];
     for parts in [everything, tools, ["--package=known-answers", "--profile=known-answers"]] {
-        cmd!(sh, "cargo clippy --manifest-path {EVIDENCE} {parts...} {deny...}").run()?;
+        cmd!(sh, "cargo clippy --manifest-path {SECRETS} {parts...} {deny...}").run()?;
     }
     toolchain::cargo_for(sh, "clippy", CORTEX_M4.target)?
         .args(["--package=lattisig-c", "--no-deps"])
@@ -109,7 +109,7 @@ fn clippy(sh: &Shell) -> Result<()> {
         .run()?;
     // The bootloader is for Cortex-M only.
     for (board, images) in [(CORTEX_M4, "--bins"), (RISCV32, "--bin=measure")] {
-        for (manifest, program) in [(FIRMWARE, images), (EVIDENCE, "--bin=replay")] {
+        for (manifest, program) in [(FIRMWARE, images), (SECRETS, "--bin=replay")] {
             let clippy = toolchain::cargo_for(sh, "clippy", board.target)?;
             clippy.args(["--manifest-path", manifest, "--lib", program]).args(deny).run()?;
         }

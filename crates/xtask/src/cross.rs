@@ -50,8 +50,8 @@ impl Platform {
     }
 
     const fn wasm(name: &'static str, backend: &'static str, simd128: bool) -> Self {
-        let bare = &["node", "crates/lattisig-evidence/known-answers/run-wasm.mjs"];
-        let wasi = &["node", "--no-warnings", "crates/lattisig-evidence/known-answers/run-wasi.mjs"];
+        let bare = &["node", "tests/known-answers/run-wasm.mjs"];
+        let wasi = &["node", "--no-warnings", "tests/known-answers/run-wasi.mjs"];
         let answers = Machine { simd128, ..Machine::new(wasm::TARGET, None, bare) };
         Self { name, backend, answers, tests: Some(Machine { simd128, ..Machine::new("wasm32-wasip1", None, wasi) }) }
     }
@@ -113,7 +113,7 @@ fn check_answers(sh: &Shell, platform: &Platform, expected: &BTreeSet<String>) -
     let folder = if platform.answers.simd128 { platform.name } else { platform.answers.target };
     let build = (platform.answers.cargo(sh, "build", "core", folder)?)
         .envs(platform.answers.simd128.then_some(("RUSTFLAGS", wasm::SIMD128)))
-        .args(["--manifest-path", "crates/lattisig-evidence/known-answers/Cargo.toml", "--profile", "known-answers"]);
+        .args(["--manifest-path", "tests/known-answers/Cargo.toml", "--profile", "known-answers"]);
     let text = platform.answers.run(sh, Artifacts::of(build)?.program("known-answers")?, &[])?;
 
     let (backend, answers) = text.split_once('\n').context("the program printed nothing")?;

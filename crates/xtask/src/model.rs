@@ -74,7 +74,7 @@ struct Recording {
 impl Recording {
     fn make(sh: &Shell) -> Result<Self> {
         let build = (aarch64::build(sh)?.env("RUSTFLAGS", "--cfg lattisig_evidence"))
-            .args(["--quiet", "--release", "--manifest-path", "crates/lattisig-evidence/modelled/Cargo.toml"])
+            .args(["--quiet", "--release", "--manifest-path", "tests/arm-model/Cargo.toml"])
             .args(["--target-dir", "target/modelled"]);
         let built = Artifacts::of(build)?;
         let program = built.program("modelled")?;

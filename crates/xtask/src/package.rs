@@ -1,4 +1,4 @@
-//! `cargo xtask package`: builds the programs of `consumer/` as a user would, outside the checkout.
+//! `cargo xtask package`: builds the programs of `tests/consumer` as a user would, outside the checkout.
 
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
@@ -57,7 +57,7 @@ workspace = {{}}
     );
     sh.write_file("consumer/Cargo.toml", manifest)?;
     let _folder = sh.push_dir("consumer");
-    for file in sh.read_dir(toolchain::root().join("crates/xtask/consumer"))? {
+    for file in sh.read_dir(toolchain::root().join("tests/consumer"))? {
         sh.copy_file(file, ".")?;
     }
     Ok(PROGRAMS.iter().try_for_each(|name| cmd!(sh, "cargo run --bin {name}").run())?)

@@ -34,7 +34,7 @@ fn build_and_run(sh: &Shell, backend: &str, flags: &str) -> Result<String> {
     let folder = format!("target/wasm/{backend}");
     cmd!(
         sh,
-        "cargo run --quiet --manifest-path crates/lattisig-evidence/wasm-bind/Cargo.toml --target-dir target/wasm"
+        "cargo run --quiet --manifest-path tests/wasm-bind/Cargo.toml --target-dir target/wasm"
     )
     .args(["--", &format!("target/wasm/{TARGET}/release/signer.wasm"), &folder])
     .run()?;

@@ -100,7 +100,7 @@ impl Build {
         };
         // Cargo locks its folder, so each CPU has its own.
         Ok(cargo
-            .args(["--quiet", "--release", "--manifest-path", "crates/lattisig-evidence/Cargo.toml"])
+            .args(["--quiet", "--release", "--manifest-path", "tests/secrets/Cargo.toml"])
             .args(["--target-dir", &format!("target/evidence/{target}")])
             .args(settings.map(|setting| format!("--config=profile.release.{setting}")))
             .envs(self.every_set.then_some(("LATTISIG_EVERY_SET", "1"))))

@@ -1,4 +1,4 @@
-//! `cargo xtask constant-time`: builds `crates/lattisig-evidence` and runs its checks. Each check
+//! `cargo xtask constant-time`: builds `tests/secrets` and runs its checks. Each check
 //! fails if it finds a leak, and also if it misses its deliberate one.
 
 mod build;

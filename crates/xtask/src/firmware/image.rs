@@ -1,4 +1,4 @@
-//! Builds the images of `crates/firmware`, and reads their sizes and symbols.
+//! Builds the images of `tests/firmware`, and reads their sizes and symbols.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -32,7 +32,7 @@ pub fn build(sh: &Shell, board: Board, level: OptLevel, binary: &str, env: &[(&s
     // Cargo locks its folder, so each board has its own.
     let folder = toolchain::root().join("target/firmware").join(board.target);
     let mut cargo = toolchain::cargo_for(sh, "build", board.target)?
-        .args(["--quiet", "--release", "--manifest-path", "crates/firmware/Cargo.toml", "--bin", binary])
+        .args(["--quiet", "--release", "--manifest-path", "tests/firmware/Cargo.toml", "--bin", binary])
         .args(["--config", &format!("profile.release.opt-level={}", level.name())]);
     // If the standard library is built from source, build it once, and as rustup ships it.
     for package in ["core", "compiler_builtins"] {
