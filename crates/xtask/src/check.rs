@@ -119,7 +119,7 @@ fn clippy(sh: &Shell) -> Result<()> {
 
 fn docs(sh: &Shell) -> Result<()> {
     // With the examples, the dependencies have the features with which clippy has just built them.
-    let targets = ["--lib", "--examples", "--bin=counted", "--bin=lattisig-lab", "--bin=xtask"];
+    let targets = ["--lib", "--examples", "--bin=counted", "--bin=craft", "--bin=lattisig-lab", "--bin=xtask"];
     let doc = cmd!(sh, "cargo doc --workspace --no-deps --all-features {targets...}");
     Ok(doc.env("RUSTDOCFLAGS", "-D warnings").run()?)
 }

@@ -32,12 +32,9 @@ fn build_and_run(sh: &Shell, backend: &str, flags: &str) -> Result<String> {
         .env("RUSTFLAGS", flags)
         .run()?;
     let folder = format!("target/wasm/{backend}");
-    cmd!(
-        sh,
-        "cargo run --quiet --manifest-path tests/wasm-bind/Cargo.toml --target-dir target/wasm"
-    )
-    .args(["--", &format!("target/wasm/{TARGET}/release/signer.wasm"), &folder])
-    .run()?;
+    cmd!(sh, "cargo run --quiet --manifest-path tests/wasm-bind/Cargo.toml --target-dir target/wasm")
+        .args(["--", &format!("target/wasm/{TARGET}/release/signer.wasm"), &folder])
+        .run()?;
     let report = cmd!(sh, "node examples/wasm/main.mjs {folder}").read()?;
     println!("{report}");
     ensure!(report.contains(backend), "the example should have chosen the {backend} backend");

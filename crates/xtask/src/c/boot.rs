@@ -17,6 +17,7 @@ use crate::toolchain;
 const EXTRA_FLASH: u64 = 1000;
 const EXTRA_STACK: u64 = 300;
 
+const EXAMPLE: &str = "examples/c/boot";
 const PAINT: u8 = 0xc5;
 
 pub fn run(sh: &Shell, skips: Extent) -> Result<()> {
@@ -27,12 +28,14 @@ pub fn run(sh: &Shell, skips: Extent) -> Result<()> {
         .arg(&folder)
         .run()?;
     let library = folder.join(MICROBIT.target).join("firmware/liblattisig_c.a");
-    let in_c = Elf::read(link(sh, folder.join("boot.elf"), "examples/boot/boot.c", &[&library.to_string_lossy()])?)?;
+    let source = format!("{EXAMPLE}/boot.c");
+    let in_c = Elf::read(link(sh, folder.join("boot.elf"), &source, &[&library.to_string_lossy()])?)?;
     ensure!(in_c.panic_or_formatting().is_none(), "the bootloader links {:?}", in_c.panic_or_formatting());
     let in_rust = Elf::read(image::build(sh, MICROBIT, OptLevel::Size, "boot", &[])?)?;
 
     let options = [&format!("-DPAINT={PAINT}"), "-Wl,--defsym=_in_slot=1"];
-    let probe = Elf::read(link(sh, folder.join("probe.elf"), "tests/stack_probe.c", &options)?)?.contents;
+    let source = format!("{CRATE}/tests/stack_probe.c");
+    let probe = Elf::read(link(sh, folder.join("probe.elf"), &source, &options)?)?.contents;
     let (c_stack, rust_stack) = (exercise(sh, &in_c, &probe).context("in C")?, exercise(sh, &in_rust, &probe)?);
 
     println!("| bootloader | flash | stack |\n|---|--:|--:|");
@@ -43,11 +46,10 @@ pub fn run(sh: &Shell, skips: Extent) -> Result<()> {
 }
 
 fn link(sh: &Shell, elf: PathBuf, source: &str, options: &[&str]) -> Result<PathBuf> {
-    let board = format!("{CRATE}/examples/boot");
-    cmd!(sh, "arm-none-eabi-gcc -std=c11 -mcpu=cortex-m0 -mthumb -Os -ffreestanding -nostdlib {STRICT...} -I{board}")
-        .args([format!("{CRATE}/{source}"), format!("{board}/board.c")])
+    cmd!(sh, "arm-none-eabi-gcc -std=c11 -mcpu=cortex-m0 -mthumb -Os -ffreestanding -nostdlib {STRICT...} -I{EXAMPLE}")
+        .args([source, &format!("{EXAMPLE}/board.c")])
         .args(options)
-        .args(["-Wl,--gc-sections,-z,noexecstack", &format!("-T{board}/link.ld"), "-o"])
+        .args(["-Wl,--gc-sections,-z,noexecstack", &format!("-T{EXAMPLE}/link.ld"), "-o"])
         .arg(&elf)
         .run()?;
     Ok(elf)

@@ -29,7 +29,7 @@ pub fn run(sh: &Shell) -> Result<()> {
     manual(sh)?;
     let shared = ["-Ltarget/release", "-llattisig_c", &format!("-Wl,-rpath,{}", libraries.display())];
     test(sh, "fast path, shared", FAST_STACK_KIB, &shared)?;
-    cmd!(sh, "c++ -std=c++11 {STRICT...} -x c++ {CRATE}/examples/hello.c {shared...} -o target/hello").run()?;
+    cmd!(sh, "c++ -std=c++11 {STRICT...} -x c++ examples/c/hello.c {shared...} -o target/hello").run()?;
     Ok(cmd!(sh, "target/hello").run()?)
 }
 
