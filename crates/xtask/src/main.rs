@@ -59,6 +59,7 @@ enum Task {
 
 fn main() -> Result<()> {
     let task = Task::parse();
+    parallel::limit_threads()?;
     let sh = Shell::new()?;
     sh.change_dir(toolchain::root());
     match task {
