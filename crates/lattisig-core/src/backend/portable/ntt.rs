@@ -1,20 +1,36 @@
 //! The transforms, with Montgomery's multiplication.
 
-use super::{WIDE, ntt_merged};
+use super::{THUMB2, WIDE, ntt_merged};
 use crate::backend::lanewise::Lanes;
 use crate::backend::{Coefficients, N, Ring};
 
 /// A layer at a time is for compilers to vectorise, which they cannot on a microcontroller.
 const MERGED: bool = !WIDE && !cfg!(any(target_feature = "sse2", target_feature = "neon"));
 
-/// a·zeta·2⁻³² mod q, in (−q, q). Takes |a| ≤ 256q and zeta in [0, q).
-///
-/// It is unsigned because every vector unit multiplies those into 64 bits, and SSE2 no others.
+/// a·zeta·2⁻³² mod q, in (−q, q). Takes |a| < 256q and zeta in [0, q), for q < 2²³.
 #[inline(always)]
 pub(super) fn multiply(ring: &Ring, a: i32, zeta: i32) -> i32 {
+    if MERGED && THUMB2 {
+        // FIPS 204, Algorithm 49, as a sum: Thumb-2 adds a product to 64 bits in one instruction.
+        let product = i64::from(a) * i64::from(zeta);
+        let multiple = (product as i32).wrapping_mul(ring.q_inverse.wrapping_neg());
+        return ((product + i64::from(multiple) * i64::from(ring.q)) >> 32) as i32;
+    }
+    // Unsigned, because every vector unit multiplies those into 64 bits, and SSE2 no others.
     let high = |a: u32, b: i32| ((u64::from(a) * u64::from(b as u32)) >> 32) as i32;
     let a = a.wrapping_add(256 * ring.q) as u32;
     high(a, zeta) - high(a.wrapping_mul(zeta.wrapping_mul(ring.q_inverse) as u32), ring.q)
+}
+
+/// The innermost step of FIPS 204, Algorithm 41, or of Algorithm 42.
+#[inline(always)]
+pub(super) fn butterfly<const INVERSE: bool>(ring: &Ring, x: i32, y: i32, zeta: i32) -> (i32, i32) {
+    if INVERSE {
+        (x + y, multiply(ring, y - x, zeta))
+    } else {
+        let t = multiply(ring, y, zeta);
+        (x + t, x - t)
+    }
 }
 
 /// The butterflies between coefficients that are 128 >> `level` apart. With a constant `level` the
@@ -27,12 +43,7 @@ fn layer<const INVERSE: bool>(ring: &Ring, mut a: &mut [i32], level: u32) {
         let Some((pairs, rest)) = a.split_at_mut_checked(2 * len) else { return };
         let Some((low, high)) = pairs.split_at_mut_checked(len) else { return };
         for (x, y) in low.iter_mut().zip(high) {
-            (*x, *y) = if INVERSE {
-                (*x + *y, multiply(ring, *y - *x, zeta))
-            } else {
-                let t = multiply(ring, *y, zeta);
-                (*x + t, *x - t)
-            };
+            (*x, *y) = butterfly::<INVERSE>(ring, *x, *y, zeta);
         }
         a = rest;
     }

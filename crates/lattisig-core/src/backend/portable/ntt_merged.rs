@@ -1,30 +1,8 @@
 //! The transforms for CPUs with 32-bit registers and no vectors: two layers to each load and store.
 
-use super::THUMB2;
+use super::ntt::{butterfly, multiply};
 use crate::backend::lanewise::Lanes;
 use crate::backend::{Coefficients, N, Ring};
-
-/// a·zeta·2⁻³² mod q, in (−q, q). Takes |a| < 256q and zeta in [0, q), for q < 2²³.
-#[inline(always)]
-fn multiply(ring: &Ring, a: i32, zeta: i32) -> i32 {
-    if !THUMB2 {
-        return super::ntt::multiply(ring, a, zeta);
-    }
-    // FIPS 204, Algorithm 49, as a sum: Thumb-2 adds a product to 64 bits in one instruction.
-    let product = i64::from(a) * i64::from(zeta);
-    let multiple = (product as i32).wrapping_mul(ring.q_inverse.wrapping_neg());
-    ((product + i64::from(multiple) * i64::from(ring.q)) >> 32) as i32
-}
-
-#[inline(always)]
-fn butterfly<const INVERSE: bool>(ring: &Ring, x: i32, y: i32, zeta: i32) -> (i32, i32) {
-    if INVERSE {
-        (x + y, multiply(ring, y - x, zeta))
-    } else {
-        let t = multiply(ring, y, zeta);
-        (x + t, x - t)
-    }
-}
 
 /// The layers whose butterflies are 128 >> `level` and 64 >> `level` apart.
 fn two_layers<const INVERSE: bool>(ring: &Ring, mut a: &mut [i32], level: u32) {
