@@ -4,7 +4,7 @@
 
 use core::mem::MaybeUninit;
 
-use bytemuck::{Pod, Zeroable, must_cast};
+use bytemuck::{Pod, Zeroable, must_cast, must_cast_mut};
 
 use super::keccak::{self, State, Word};
 use super::{Backend, MAX_LANES};
@@ -133,6 +133,25 @@ fn load<W: Pod, const LANES: usize>(row: &[u64; MAX_LANES]) -> W {
 #[inline(always)]
 fn store<W: Pod, const LANES: usize>(row: &mut [u64; MAX_LANES], words: W) {
     row.as_chunks_mut::<LANES>().0[0] = must_cast(words);
+}
+
+/// One state in the first lane, and zeros in the others.
+#[inline(always)]
+#[allow(dead_code, reason = "not every target has a vector backend")]
+pub fn load_lane<W: Pod, const LANES: usize>(state: &State) -> [W; 25] {
+    let mut words = [W::zeroed(); 25];
+    for (word, bytes) in words.iter_mut().zip(state.0.as_chunks::<8>().0) {
+        must_cast_mut::<W, [[u8; 8]; LANES]>(word)[0] = *bytes;
+    }
+    words
+}
+
+#[inline(always)]
+#[allow(dead_code, reason = "not every target has a vector backend")]
+pub fn store_lane<W: Pod, const LANES: usize>(words: &[W; 25], state: &mut State) {
+    for (&word, bytes) in words.iter().zip(state.0.as_chunks_mut::<8>().0) {
+        *bytes = must_cast::<W, [[u8; 8]; LANES]>(word)[0];
+    }
 }
 
 #[inline(always)]

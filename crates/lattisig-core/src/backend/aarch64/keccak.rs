@@ -7,7 +7,7 @@ use core::arch::aarch64::*;
 use core::arch::asm;
 use core::ops::BitXor;
 
-use bytemuck::{Pod, Zeroable, must_cast};
+use bytemuck::{Pod, Zeroable};
 
 use super::cpu::{Cpu, Sha3};
 use crate::backend::keccak::{State, Word, permute};
@@ -19,14 +19,9 @@ pub fn keccak(cpu: Cpu, state: &mut State) {
     #[target_feature(enable = "sha3")]
     #[inline(never)]
     fn fused(state: &mut State) {
-        let mut words = [U64x2::<true, true>::zeroed(); 25];
-        for (word, bytes) in words.iter_mut().zip(state.0.as_chunks::<8>().0) {
-            *word = must_cast([*bytes, [0; 8]]);
-        }
+        let mut words = interleaved::load_lane::<U64x2<true, true>, 2>(state);
         permute(&mut words);
-        for (&word, bytes) in words.iter().zip(state.0.as_chunks_mut::<8>().0) {
-            [*bytes, _] = must_cast(word);
-        }
+        interleaved::store_lane::<_, 2>(&words, state);
     }
 
     match cpu.sha3() {

@@ -6,8 +6,6 @@
 use core::hint::black_box;
 use core::mem::MaybeUninit;
 
-use bytemuck::{Zeroable, must_cast};
-
 use super::Cpu;
 use super::words::{U64x4, U64x8, transpose_4, transpose_8};
 use crate::backend::keccak::{State, Word, permute};
@@ -22,9 +20,9 @@ pub fn keccak(cpu: Cpu, state: &mut State) {
     #[target_feature(enable = "avx2,avx512f,avx512vl")]
     fn fused(state: &mut State) {
         align_spills();
-        let mut words = load_lane(state);
+        let mut words = interleaved::load_lane::<U64x4<true>, 4>(state);
         permute(&mut words);
-        store_lane(&words, state);
+        interleaved::store_lane::<_, 4>(&words, state);
     }
 
     // SAFETY: a `Cpu` has AVX2, BMI1 and BMI2, and says whether it has the others.
@@ -36,14 +34,14 @@ pub fn absorb_blocks(cpu: Cpu, state: &mut State, bytes: &[u8]) -> usize {
     #[target_feature(enable = "avx2,avx512f,avx512vl")]
     fn fused(state: &mut State, blocks: &[[u8; 136]]) {
         align_spills();
-        let mut words = load_lane(state);
+        let mut words = interleaved::load_lane::<U64x4<true>, 4>(state);
         for block in blocks {
             for (word, &bytes) in words.iter_mut().zip(block.as_chunks().0) {
                 *word = *word ^ U64x4::splat(u64::from_le_bytes(bytes));
             }
             permute(&mut words);
         }
-        store_lane(&words, state);
+        interleaved::store_lane::<_, 4>(&words, state);
     }
 
     let (blocks, _) = bytes.as_chunks();
@@ -59,22 +57,6 @@ pub fn absorb_blocks(cpu: Cpu, state: &mut State, bytes: &[u8]) -> usize {
 #[inline(always)]
 fn align_spills() {
     black_box(&MaybeUninit::<U64x8>::uninit());
-}
-
-#[inline(always)]
-fn load_lane(state: &State) -> [U64x4<true>; 25] {
-    let mut words = [U64x4::zeroed(); 25];
-    for (word, bytes) in words.iter_mut().zip(state.0.as_chunks::<8>().0) {
-        *word = must_cast([*bytes, [0; 8], [0; 8], [0; 8]]);
-    }
-    words
-}
-
-#[inline(always)]
-fn store_lane(words: &[U64x4<true>; 25], state: &mut State) {
-    for (&word, bytes) in words.iter().zip(state.0.as_chunks_mut::<8>().0) {
-        [*bytes, _, _, _] = must_cast(word);
-    }
 }
 
 /// On Intel's CPUs, 256-bit vectors are the faster where they are enough.
