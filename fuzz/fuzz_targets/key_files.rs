@@ -77,7 +77,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     }
     match &file {
         Ok(file) if is_cheap_to_decrypt(&bytes) => check(&file.decrypt(PASSWORD)),
-        Err(Error::NotAKeyFile(_)) => check(&KeyFile::parse_as(Algorithm::ML_DSA_44, &bytes)),
+        Err(_) => {
+            let named = KeyFile::parse_as(Algorithm::ML_DSA_44, &bytes);
+            // Bytes with no check of their own are a key only if their encoding is named.
+            assert!(bytes.len() != 32 || named.is_err());
+            check(&named);
+        }
         _ => {}
     }
 

@@ -16,7 +16,7 @@ fn every_wrong_length_is_refused_with_both_lengths() {
                 let Some(Error::Length { item: named, set, expected, actual, .. }) = attempt(&vec![0; wrong]) else {
                     panic!("{path}: {item:?} of {wrong} bytes");
                 };
-                assert_eq!((named, set, expected, actual), (item, path.set.name, right, wrong), "{path}");
+                assert_eq!((named, set, expected.into(), actual), (item, path.set.name, right, wrong), "{path}");
             }
         };
         let (set, seed, input) = (path.set, fixed_seed(path.set), Input::Plain(b""));
@@ -52,19 +52,19 @@ fn a_low_memory_buffer_of_the_wrong_length_is_refused() {
 }
 
 #[test]
-fn a_length_names_the_sets_that_it_fits() {
+fn a_length_says_what_was_seen_and_what_was_wanted() {
     let text = |error: Option<Error>| error.unwrap().to_string();
     assert_eq!(
         text(VerifyingKey::<MlDsa44>::from_bytes(&[0; 1952]).err()),
-        "public key has 1952 bytes; ML-DSA-44 needs 1312 (that length fits ML-DSA-65, Dilithium3-R3, Dilithium3-AES-R3)"
+        "public key has 1952 bytes; ML-DSA-44 needs 1312"
     );
     assert_eq!(
         text(SigningKey::<MlDsa65>::from_expanded(&[0; round3::Dilithium3::PRIVATE_KEY_LEN]).err()),
-        "private key has 4000 bytes; ML-DSA-65 needs 4032 (that length fits Dilithium3-R3, Dilithium3-AES-R3)"
+        "private key has 4000 bytes; ML-DSA-65 needs 4032"
     );
     assert_eq!(
         text(Signature::<MlDsa65>::from_bytes(&[0; round3::Dilithium3::SIGNATURE_LEN]).err()),
-        "signature has 3293 bytes; ML-DSA-65 needs 3309 (that length fits Dilithium3-R3, Dilithium3-AES-R3)"
+        "signature has 3293 bytes; ML-DSA-65 needs 3309"
     );
     assert_eq!(text(Signature::<MlDsa65>::from_bytes(&[0; 7]).err()), "signature has 7 bytes; ML-DSA-65 needs 3309");
     assert_eq!(text(SigningKey::<MlDsa65>::from_seed(&[0; 1952]).err()), "seed has 1952 bytes; ML-DSA-65 needs 32");

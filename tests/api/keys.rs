@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use lattisig::signature::{self, SignatureEncoding};
 use lattisig::{
-    Backend, Error, Message, MessageHasher, MlDsa65, ParameterSet, PreparedSigningKey, PreparedVerifyingKey,
-    Randomness, Signature, SigningKey, SigningTables, VerifyingKey, VerifyingTables, low_memory,
+    Backend, Error, Message, MessageHasher, MlDsa65, ParameterSet, Randomness, Signature, SigningKey, VerifyingKey,
+    low_memory,
 };
+use lattisig_core::{SigningTables, VerifyingTables};
 
 use crate::generators::{Broken, Cycle};
 
@@ -75,6 +76,10 @@ fn a_key_comes_back_from_its_seed_or_its_expanded_form() {
     let from_seed = SigningKey::from_seed(key.seed().unwrap()).unwrap();
     let from_expanded = SigningKey::from_expanded(key.as_expanded()).unwrap();
     assert_eq!((from_seed.seed(), from_expanded.seed()), (key.seed(), None));
+    for saved in [&key, &from_expanded] {
+        let restored = SigningKey::<MlDsa65>::from_bytes(saved.as_bytes()).unwrap();
+        assert_eq!((&restored, restored.seed()), (&key, saved.seed()));
+    }
     for restored in [from_seed, from_expanded, key.clone()] {
         assert_eq!(restored, key);
         assert_eq!(restored.verifying_key(), key.verifying_key());
@@ -124,18 +129,18 @@ fn public_keys_and_signatures_are_values() {
 }
 
 #[test]
-fn a_plain_key_is_its_bytes_and_no_matrix() {
-    assert_eq!(size_of::<VerifyingKey<MlDsa65>>(), 1952);
+fn a_key_is_its_bytes_and_a_pointer_to_its_tables() {
+    assert_eq!(size_of::<VerifyingKey<MlDsa65>>(), 1952 + size_of::<usize>());
     assert_eq!(size_of::<Signature<MlDsa65>>(), 3309);
-    assert!(size_of::<SigningKey<MlDsa65>>() <= 32 + 4032 + 1952 + 8);
+    assert!(size_of::<SigningKey<MlDsa65>>() <= 32 + 4032 + 1952 + 8 + 2 * size_of::<usize>());
 }
 
 /// The compiler checks this for every set.
 const _: () = {
     const fn shareable<T: Send + Sync>() {}
     const fn all<P: ParameterSet>() {
-        shareable::<(SigningKey<P>, PreparedSigningKey<P>, SigningTables<P>, low_memory::SigningKeyRef<P>)>();
-        shareable::<(VerifyingKey<P>, PreparedVerifyingKey<P>, VerifyingTables<P>, low_memory::VerifyingKeyRef<P>)>();
+        shareable::<(SigningKey<P>, SigningTables<P>, low_memory::SigningKeyRef<P>)>();
+        shareable::<(VerifyingKey<P>, VerifyingTables<P>, low_memory::VerifyingKeyRef<P>)>();
         shareable::<(Signature<P>, Message<P>, MessageHasher<P>, Error)>();
     }
     all::<MlDsa65>();

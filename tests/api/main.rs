@@ -20,6 +20,7 @@ mod blank_keys;
 mod builds;
 mod errors;
 mod keys;
+mod layers;
 mod low_memory;
 mod messages;
 mod prepared;

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use lattisig::pkcs8::{EncodePrivateKey, EncodePublicKey};
 use lattisig::signature::{Signer, Verifier};
-use lattisig::{Backend, Error, Message, MlDsa65, Randomness, SigningKey, SigningTables, VerifyingTables};
-use lattisig_core::PrivateKey;
+use lattisig::{Backend, Error, Message, MlDsa65, Randomness, SigningKey};
+use lattisig_core::{PrivateKey, SigningTables, VerifyingTables};
 
 fn key(byte: u8) -> SigningKey<MlDsa65> {
     SigningKey::from_seed(&[byte; 32]).unwrap()
@@ -15,10 +15,15 @@ fn key(byte: u8) -> SigningKey<MlDsa65> {
 fn the_callers_tables_serve_one_key_after_another() {
     let (mut signing, mut verifying) = (SigningTables::new(), VerifyingTables::new());
     let signatures = [1, 2].map(|byte| key(byte).sign_deterministic(b"m").unwrap());
-    for (n, key) in [key(1), key(2)].iter().enumerate() {
-        assert_eq!(key.prepare_in(&mut signing).sign_deterministic(b"m").unwrap(), signatures[n]);
-        let verifier = key.verifying_key().prepare_in(&mut verifying);
-        assert!(verifier.verify(b"m", &signatures[n]).is_ok() && verifier.verify(b"m", &signatures[1 - n]).is_err());
+    let (backend, message) = (Backend::detect(), Message::<MlDsa65>::new(b"m"));
+    for n in 0..2 {
+        let (private, public) = PrivateKey::from_seed(backend, &[n as u8 + 1; 32]).unwrap();
+        private.prepare(backend, &mut signing);
+        public.prepare(backend, &mut verifying);
+        let signature = private.sign_prepared(backend, &signing, &message, Randomness::Deterministic).unwrap();
+        assert_eq!(signature, signatures[n].as_bytes());
+        let verdicts = [n, 1 - n].map(|n| verifying.verify(backend, &message, signatures[n].as_bytes()));
+        assert_eq!(verdicts, [Ok(()), Err(Error::InvalidSignature)]);
     }
 }
 
@@ -36,8 +41,6 @@ fn tables_that_are_empty_cleared_or_of_another_key_are_refused() {
     one.prepare(backend, &mut tables);
     let signature = sign(&tables).unwrap();
     tables.clear();
-    assert_eq!(sign(&tables), Err(Error::NotPrepared));
-    drop(key(1).prepare_in(&mut tables));
     assert_eq!(sign(&tables), Err(Error::NotPrepared));
 
     let empty = VerifyingTables::default();
@@ -66,7 +69,7 @@ fn tables_that_one_backend_fills_work_with_another() {
 #[test]
 fn prepared_keys_compare_and_encode_as_their_plain_keys_do() {
     let [one, other] = [1, 2].map(key);
-    assert!(one.prepare() == one.prepare() && one.prepare() != other.prepare());
+    assert!(one.prepare() == one && one.prepare() != other.prepare());
     let verifiers = [&one, &one, &other].map(|key| key.verifying_key().prepare());
     assert_eq!(HashSet::<_>::from_iter(&verifiers).len(), 2);
     assert_eq!(AsRef::<[u8]>::as_ref(&verifiers[0]), one.verifying_key().as_bytes());
@@ -83,7 +86,9 @@ fn a_batch_of_any_size_gives_each_verdict_in_its_place() {
         for bad in 0..=size {
             let pairs = (0..size).map(|n| (if n == bad { "bad" } else { "good" }, &signature));
             let expected = (0..size).map(|n| if n == bad { Err(Error::InvalidSignature) } else { Ok(()) });
-            assert!(verifier.verify_batch(pairs).eq(expected), "pair {bad} of {size}");
+            for verifier in [&verifier, key.verifying_key()] {
+                assert!(verifier.verify_batch(pairs.clone()).eq(expected.clone()), "pair {bad} of {size}");
+            }
         }
     }
 }

@@ -1,7 +1,6 @@
 //! The traits of `signature`, on plain and prepared keys.
 
 use lattisig::signature::digest::Update;
-use lattisig::signature::hazmat::{PrehashSigner, PrehashVerifier, RandomizedPrehashSigner};
 use lattisig::signature::{
     self, DigestSigner, DigestVerifier, Keypair, MultipartSigner, MultipartVerifier, RandomizedDigestSigner,
     RandomizedMultipartSigner, RandomizedSigner, Signer, Verifier,
@@ -36,42 +35,39 @@ fn expected() -> [Signature; 2] {
     messages.map(|message| key().sign_message_with(&message, Randomness::Hedged(&[9; 32])).unwrap())
 }
 
-fn check_randomized_signers<K>(key: &K, prehashed: &impl RandomizedPrehashSigner<Signature>)
+fn check_randomized_signers<K>(key: &K)
 where
     K: RandomizedSigner<Signature> + RandomizedMultipartSigner<Signature> + RandomizedDigestSigner<Sha512, Signature>,
 {
-    let ([pure, hashed], digest, rng) = (expected(), Sha512::digest(MESSAGE), &mut Cycle(&[9]));
+    let ([pure, hashed], rng) = (expected(), &mut Cycle(&[9]));
     assert_eq!(key.try_sign_with_rng(rng, MESSAGE).unwrap(), pure);
     assert_eq!(key.try_multipart_sign_with_rng(rng, PARTS).unwrap(), pure);
     assert_eq!(key.try_sign_digest_with_rng(rng, feed).unwrap(), hashed);
-    assert_eq!(prehashed.sign_prehash_with_rng(rng, &digest).unwrap(), hashed);
-    assert!(matches!(cause(prehashed.sign_prehash_with_rng(rng, &digest[1..])), Some(Error::DigestLength { .. })));
     assert!(key.try_sign_digest_with_rng(rng, |_| Err(signature::Error::new())).is_err());
 
     let failures = [
         key.try_sign_with_rng(&mut Broken, MESSAGE),
         key.try_multipart_sign_with_rng(&mut Broken, PARTS),
         key.try_sign_digest_with_rng(&mut Broken, feed),
-        prehashed.sign_prehash_with_rng(&mut Broken, &digest),
     ];
-    assert_eq!(failures.map(cause), [Some(Error::Randomness); 4]);
+    assert_eq!(failures.map(cause), [Some(Error::Randomness); 3]);
 }
 
 #[test]
 fn randomized_signers_hedge_with_their_generator_and_report_its_failure() {
     let (plain, prepared) = (key(), key().prepare());
-    check_randomized_signers(&plain, &plain.prehashed(PreHash::Sha512));
-    check_randomized_signers(&prepared, &prepared.prehashed(PreHash::Sha512));
+    check_randomized_signers(&plain);
+    check_randomized_signers(&prepared);
 }
 
-fn check_signers<K>(key: &K, prehashed: &impl PrehashSigner<Signature>)
+fn check_signers<K>(key: &K)
 where
     K: Signer<Signature> + MultipartSigner<Signature> + DigestSigner<Sha512, Signature>,
     K: Keypair<VerifyingKey = VerifyingKey<MlDsa65>>,
 {
-    let (public, digest) = (key.verifying_key(), Sha512::digest(MESSAGE));
+    let public = key.verifying_key();
     let pure = || [key.sign(MESSAGE), key.multipart_sign(PARTS)];
-    let hashed = || [key.try_sign_digest(feed).unwrap(), prehashed.sign_prehash(&digest).unwrap()];
+    let hashed = || [key.try_sign_digest(feed).unwrap()];
     for (signature, again) in pure().into_iter().zip(pure()) {
         public.verify(MESSAGE, &signature).unwrap();
         assert_ne!(signature, again);
@@ -85,24 +81,23 @@ where
 #[test]
 fn the_other_signers_hedge_with_the_systems_randomness() {
     let (plain, prepared) = (key(), key().prepare());
-    check_signers(&plain, &plain.prehashed(PreHash::Sha512));
-    check_signers(&prepared, &prepared.prehashed(PreHash::Sha512));
+    check_signers(&plain);
+    check_signers(&prepared);
 }
 
-fn check_verifiers<K>(key: &K, prehashed: &impl PrehashVerifier<Signature>)
+fn check_verifiers<K>(key: &K)
 where
     K: Verifier<Signature> + MultipartVerifier<Signature> + DigestVerifier<Sha512, Signature>,
 {
-    let ([pure, hashed], digest) = (expected(), Sha512::digest(MESSAGE));
+    let [pure, hashed] = expected();
     let verdicts = |signature| {
         let pure = [key.verify(MESSAGE, signature), key.multipart_verify(PARTS, signature)];
-        let hashed = [key.verify_digest(feed, signature), prehashed.verify_prehash(&digest, signature)];
-        (pure.map(cause), hashed.map(cause))
+        let hashed = key.verify_digest(feed, signature);
+        (pure.map(cause), cause(hashed))
     };
-    let refused = [Some(Error::InvalidSignature); 2];
+    let refused = Some(Error::InvalidSignature);
     assert_eq!(verdicts(&pure), ([None; 2], refused));
-    assert_eq!(verdicts(&hashed), (refused, [None; 2]));
-    assert!(matches!(cause(prehashed.verify_prehash(&digest[1..], &hashed)), Some(Error::DigestLength { .. })));
+    assert_eq!(verdicts(&hashed), ([refused; 2], None));
     assert!(key.verify_digest(|hasher| feed(hasher).and(Err(signature::Error::new())), &hashed).is_err());
 }
 
@@ -110,8 +105,8 @@ where
 fn verifiers_keep_pure_and_pre_hashed_signatures_apart() {
     let plain = key().verifying_key().clone();
     let prepared = plain.prepare();
-    check_verifiers(&plain, &plain.prehashed(PreHash::Sha512));
-    check_verifiers(&prepared, &prepared.prehashed(PreHash::Sha512));
+    check_verifiers(&plain);
+    check_verifiers(&prepared);
 }
 
 #[test]
@@ -129,8 +124,11 @@ fn a_digest_type_is_known_by_its_identifier() {
             }
             signed => signed.unwrap(),
         };
-        let accepts =
-            |&&hash: &&PreHash| key().verifying_key().prehashed(hash).verify_prehash(&digest, &signature).is_ok();
+        let accepts = |&&hash: &&PreHash| {
+            Message::prehashed(hash, &digest, b"")
+                .and_then(|it| key().verifying_key().verify_message(&it, &signature))
+                .is_ok()
+        };
         assert!(PreHash::ALL.iter().filter(accepts).eq([&hash]), "{hash}");
         assert!(key().verifying_key().verify_digest(feed, &signature).is_ok(), "{hash}");
     }

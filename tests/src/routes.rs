@@ -2,10 +2,9 @@
 
 use lattisig::low_memory::{self, SigningKeyRef, VerifyingKeyRef};
 use lattisig::{
-    Backend, Error, Message, MessageHasher, MlDsa, ParameterSet, Randomness, Signature, SigningKey, SigningTables,
-    VerifyingKey, VerifyingTables,
+    Backend, Error, Message, MessageHasher, MlDsa, ParameterSet, Randomness, Signature, SigningKey, VerifyingKey,
 };
-use lattisig_core::{PrivateKey, PublicKey};
+use lattisig_core::{PrivateKey, PublicKey, SigningTables, VerifyingTables};
 
 use crate::path::Operations;
 use crate::{Input, Keys, Route, Secret, Verdict};
@@ -152,11 +151,11 @@ impl<P: ParameterSet> Operations for Typed<P> {
                 self.each(pairs, &|| key.hasher(), &|message, bytes| key.verify(message, bytes))
             }
             Route::Facade => {
-                let key = VerifyingKey::from_bytes(public)?;
+                let key = VerifyingKey::<P>::from_bytes(public)?;
                 self.each(pairs, &|| key.hasher(), &|m, bytes| key.verify_message(m, &Signature::from_bytes(bytes)?))
             }
             Route::PreparedFacade => {
-                let key = VerifyingKey::from_bytes(public)?.prepare();
+                let key = VerifyingKey::<P>::from_bytes(public)?.prepare();
                 self.each(pairs, &|| key.hasher(), &|m, bytes| key.verify_message(m, &Signature::from_bytes(bytes)?))
             }
         }

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::{KeyProblem, ParameterSet, PreHash};
+use crate::{KeyProblem, ParameterSet, PemLabel, PreHash};
 
 /// Why an operation failed.
 ///
@@ -10,20 +10,24 @@ use crate::{KeyProblem, ParameterSet, PreHash};
 /// use lattisig_core::{MlDsa44, PublicKey};
 ///
 /// let error = PublicKey::<MlDsa44>::from_bytes(&[0; 1952]).unwrap_err();
-/// assert!(error.to_string().starts_with("public key has 1952 bytes; ML-DSA-44 needs 1312"));
+/// assert_eq!(error.to_string(), "public key has 1952 bytes; ML-DSA-44 needs 1312");
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
-    /// Bytes, or a buffer for them, of the wrong length. The message names the sets that they fit.
+    /// Bytes, or a buffer for them, of the wrong length.
     #[non_exhaustive]
     Length {
         /// What the bytes were meant to be.
         item: Item,
-        /// The name of the parameter set.
+        /// The name of the parameter set or the composite.
         set: &'static str,
-        /// The length that the set needs.
-        expected: usize,
+        /// The length that it needs.
+        expected: u16,
+        /// How many bytes fewer will do too. Only ECDSA and RSA have any.
+        leeway: u8,
+        /// How many of the bytes are the ML-DSA half of a composite, or else 0.
+        ml_dsa_half: u16,
         /// The length given.
         actual: usize,
     },
@@ -77,8 +81,8 @@ pub enum Error {
     /// cause only with the `alloc` feature.
     Unspecified,
 
-    // The rest come from the run-time types, key formats and composites of `lattisig`. They hold only
-    // text of our own, never text from a file, so they are safe to print.
+    // The rest come from the run-time types, key formats and composites of `lattisig`. They hold no
+    // text from a file but a `PemLabel`, so they are safe to print.
     /// A name that no algorithm has.
     UnknownAlgorithm,
     /// The name of a Dilithium set without its round. The fields are the sets that it may mean.
@@ -114,8 +118,21 @@ pub enum Error {
     KeyPartsDisagree(Item),
     /// A key file of more than 1 MiB.
     KeyFileTooLarge,
-    /// This many bytes in no key format. They may be a raw key or a signature.
+    /// This many bytes in no format that is read.
     NotAKeyFile(usize),
+    /// The same, where the algorithm is named and none of its raw keys has that length.
+    NotARawKey {
+        /// The name of the algorithm.
+        algorithm: &'static str,
+        /// The length given.
+        actual: u32,
+        /// The length of its public key and of its private key. RSA keys may be a few bytes shorter.
+        expected: [u16; 2],
+        /// The length of its seed, or 0 for a composite.
+        seed: u8,
+    },
+    /// A PEM block with this label, which holds nothing that is read.
+    UnknownPem(PemLabel),
     /// A key file that ends too soon.
     TruncatedKeyFile,
     /// A key file that breaks the rules of its format in this way.
@@ -132,15 +149,6 @@ pub enum Error {
     UnsupportedEncryption,
     /// An encrypted key whose password hashing is past this limit.
     PasswordHashTooCostly(&'static str),
-    /// Bytes whose length no key or signature of this composite has.
-    CompositeLength {
-        /// What the bytes were meant to be.
-        item: Item,
-        /// The name of the composite.
-        composite: &'static str,
-        /// The length given.
-        actual: usize,
-    },
     /// A composite key whose half of this traditional algorithm is not a valid key.
     InvalidTraditionalKey(&'static str),
     /// A key or key file that is not damaged, but cannot serve as it is.
@@ -158,7 +166,7 @@ pub enum Item {
     Seed,
     /// A public key.
     PublicKey,
-    /// An expanded private key.
+    /// An expanded private key, or that of a composite.
     PrivateKey,
     /// A signature.
     Signature,
@@ -221,43 +229,42 @@ impl Item {
     /// [`Error::Length`] if not.
     #[inline(always)]
     pub fn check<P: ParameterSet>(self, bytes: &[u8]) -> Result<(), Error> {
-        let (expected, actual) = (self.len::<P>(), bytes.len());
-        if actual == expected { Ok(()) } else { Err(Error::Length { item: self, set: P::NAME, expected, actual }) }
+        self.check_within(P::NAME, self.len::<P>(), 0, 0, bytes.len())
     }
 
-    /// Names the sets in which this item has `len` bytes.
-    fn write_sets_that_fit(self, len: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        macro_rules! lengths {
-            ($($_:ident = $set:ty,)*) => {
-                [$((<$set>::NAME, [<$set>::PUBLIC_KEY_LEN, <$set>::PRIVATE_KEY_LEN, <$set>::SIGNATURE_LEN])),*]
-            };
+    /// The same for the composites of `lattisig`. The arguments are the fields of [`Error::Length`].
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn check_within(
+        self,
+        set: &'static str,
+        expected: usize,
+        leeway: u8,
+        ml_dsa_half: u16,
+        actual: usize,
+    ) -> Result<(), Error> {
+        if expected.wrapping_sub(actual) <= leeway.into() {
+            return Ok(());
         }
-        const LENGTHS: &[(&str, [usize; 3])] = &crate::with_all_sets!(lengths);
-
-        let column = match self {
-            Self::PublicKey => 0,
-            Self::PrivateKey => 1,
-            Self::Signature => 2,
-            Self::Seed | Self::MaskSeed => return Ok(()),
-        };
-        let mut fitting = LENGTHS.iter().filter(|(_, lengths)| lengths[column] == len);
-        let Some((first, _)) = fitting.next() else { return Ok(()) };
-        write!(f, " (that length fits {first}")?;
-        fitting.try_for_each(|(name, _)| write!(f, ", {name}"))?;
-        f.write_str(")")
+        Err(Error::Length { item: self, set, expected: expected as u16, leeway, ml_dsa_half, actual })
     }
 }
+
+const KINDS: &str = "PEM, DER, JWK or COSE_Key";
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match *self {
-            Self::Length { item, set, expected, actual } => {
-                write!(f, "{} has {actual} bytes; {set} needs {expected}", item.name())?;
-                // More than a line ending. NIST's `crypto_sign` writes the two as one.
-                if item == Item::Signature && actual.saturating_sub(expected) > 2 {
-                    f.write_str(", without any message attached")?;
+            Self::Length { item, set, expected, leeway, ml_dsa_half, actual } => {
+                write!(f, "{} has {actual} bytes; {set} needs ", item.name())?;
+                if leeway > 0 {
+                    write!(f, "{} to ", expected.saturating_sub(leeway.into()))?;
                 }
-                return item.write_sets_that_fit(actual, f);
+                let half = if item == Item::PrivateKey { "seed" } else { "half" };
+                return match ml_dsa_half {
+                    0 => write!(f, "{expected}"),
+                    _ => write!(f, "{expected}: {ml_dsa_half} for the ML-DSA {half}, and the rest for the other half"),
+                };
             }
             Self::ContextTooLong(len) => return write!(f, "context has {len} bytes; the limit is 255"),
             Self::DigestLength { hash, actual } => {
@@ -288,7 +295,10 @@ impl fmt::Display for Error {
             Self::Unspecified => "signing or verifying failed, and the `signature` traits did not keep the cause",
             Self::NotPrepared => "the tables were not prepared from this key",
             Self::HasherOfAnotherKey => "the message was hashed for another key; use this key's `hasher`",
-            Self::UnknownAlgorithm => "unknown algorithm; names look like ML-DSA-65, Dilithium3-R3 and SKCN",
+            Self::UnknownAlgorithm => {
+                "unknown algorithm; names look like ML-DSA-65, Dilithium3-R3 and SKCN, \
+                 and composites need their cargo feature"
+            }
             Self::AmbiguousAlgorithm { round3, round2 } => {
                 f.write_str("the name of a Dilithium set needs its round; write ")?;
                 return match (round3, round2) {
@@ -322,11 +332,20 @@ impl fmt::Display for Error {
             Self::KeyFileTooLarge => "the file has more than 1 MiB, the limit for a key file; is it the right file?",
             Self::NotAKeyFile(0) => "the key file is empty",
             Self::NotAKeyFile(len) => {
-                write!(f, "these {len} bytes are not a key in PEM, DER, JWK or COSE_Key; ")?;
-                f.write_str("for a raw key, name its algorithm")?;
-                return [Item::PublicKey, Item::PrivateKey]
-                    .iter()
-                    .try_for_each(|item| item.write_sets_that_fit(len, f));
+                write!(f, "these {len} bytes are not a kind of file that is read; ")?;
+                return write!(f, "give a whole key in {KINDS}, or for a raw key name its algorithm");
+            }
+            Self::NotARawKey { algorithm, actual, expected: [public, private], seed } => {
+                write!(f, "these {actual} bytes are not a raw key of {algorithm}, which has ")?;
+                match seed {
+                    0 => write!(f, "at most {public} if it is public, or {private} if private")?,
+                    _ => write!(f, "{public} if it is public, {private} if private, or {seed} as a seed")?,
+                }
+                return write!(f, "; any other kind of file that is read is a whole key in {KINDS}");
+            }
+            Self::UnknownPem(label) => {
+                write!(f, "a PEM block labelled \"{label}\" is not a kind of file that is read; ")?;
+                return f.write_str("give a PRIVATE KEY, an ENCRYPTED PRIVATE KEY, a PUBLIC KEY or a CERTIFICATE");
             }
             Self::TruncatedKeyFile => "the key file is truncated; copy it again, to its end",
             Self::MalformedKeyFile(fault) => return write!(f, "the key file is malformed: {fault}"),
@@ -343,10 +362,6 @@ impl fmt::Display for Error {
                     f,
                     "the key's password hashing is past the limit of {limit}; encrypt it again with less"
                 );
-            }
-            Self::CompositeLength { item, composite, actual } => {
-                write!(f, "{} has {actual} bytes, which does not fit {composite}", item.name())?;
-                return item.write_sets_that_fit(actual, f);
             }
             Self::InvalidTraditionalKey(name) => {
                 return write!(f, "composite key is corrupt: its {name} half is not valid");

@@ -1,4 +1,4 @@
-//! The causes inside [`Error::UnusableKey`](crate::Error::UnusableKey).
+//! The details inside the errors of key files.
 
 use core::fmt;
 
@@ -6,24 +6,19 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum KeyProblem {
-    /// Text where a raw key is expected.
-    Text,
-    /// A key in hex.
-    Hex,
-    /// A key in base64, with no PEM lines around it.
-    Base64,
-    /// PEM that is wrapped in base64 again.
-    PemInBase64,
-    /// PEM inside a string of JSON or the like.
-    QuotedPem,
-    /// A raw key with a line ending after it.
-    LineEnding,
+    /// Bytes as long as a seed or as the raw private key of a composite, whose encoding was not named. Any such bytes
+    /// would pass for a key, a password too.
+    UnnamedEncoding,
+    /// A raw key whose algorithm was not named.
+    UnnamedAlgorithm,
     /// BER where DER is needed.
     Ber,
-    /// A certificate request.
-    CertificateRequest,
-    /// A round 3.1 public key in the structured "QSC" encoding.
-    StructuredPublicKey,
+    /// DER that is not PKCS#8, a SubjectPublicKeyInfo or a certificate.
+    OtherDer,
+    /// PKCS#8 whose private key is in none of the forms that are read.
+    OtherLayout,
+    /// A key in this format, JWK or COSE_Key, of a type or an algorithm that is not supported there.
+    OtherAlgorithm(&'static str),
     /// Encryption with AES in this variant, which is not read.
     Encryption(&'static str),
     /// A key set with no keys.
@@ -45,22 +40,25 @@ pub enum KeyProblem {
 impl fmt::Display for KeyProblem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Text => "it is text, and a raw key is binary; if it is one, name its encoding",
-            Self::Hex => "it is text in hex; decode it first, as with `xxd -r -p`",
-            Self::Base64 => "it is text in base64, with no BEGIN and END lines; decode it first, as with `base64 -d`",
-            Self::PemInBase64 => "it is PEM wrapped in base64 again; decode it once, as with `base64 -d`",
-            Self::QuotedPem => {
-                "its PEM is quoted inside JSON or other text, with a written `\\n` or marks around its lines; \
-                 take it out first, as with `jq -r`"
+            Self::UnnamedEncoding => {
+                "it is as long as a raw private key, and any such bytes would pass for one, even a password; \
+                 if it is a key, name its encoding as raw, and its algorithm"
             }
-            Self::LineEnding => "it is a raw key with a newline after it; remove the line ending",
-            Self::Ber => "the key is in BER, and only DER is read; write it again with `openssl pkey` or `openssl x509`",
-            Self::CertificateRequest => {
-                "it is a certificate request; give the certificate, or take the key out with `openssl req -pubkey -noout`"
+            Self::UnnamedAlgorithm => "a raw key does not say what it is for; name its algorithm",
+            Self::Ber => {
+                "the key is in BER, and only DER is read; write it again with `openssl pkey` or `openssl x509`"
             }
-            Self::StructuredPublicKey => {
-                "the public key is in the structured \"QSC\" encoding; \
-                 export it again with a later version of its library, or from its private key"
+            Self::OtherDer => {
+                "its DER is not a kind of file that is read; give PKCS#8, a SubjectPublicKeyInfo or a certificate"
+            }
+            Self::OtherLayout => {
+                "its private key has a layout or length that is not supported for its algorithm; \
+                 export it again with a later version of its library"
+            }
+            Self::OtherAlgorithm(format) => {
+                write!(f, "it is a {format} of a type or algorithm that is not supported; ")?;
+                return f
+                    .write_str("use one whose kty is exactly AKP, and whose alg is ML-DSA-44, ML-DSA-65 or ML-DSA-87");
             }
             Self::Encryption(variant) => {
                 return write!(f, "{variant}; encrypt it again, as with `openssl pkcs8 -topk8 -v2 aes-256-cbc`");
@@ -73,7 +71,33 @@ impl fmt::Display for KeyProblem {
                 return write!(f, "the key's \"key_ops\" does not have \"{name}\"; use another key");
             }
             Self::OnlyForPreHash => "the key is for HashML-DSA with SHA-512 alone; use it in that mode, in PEM or DER",
-            Self::NotMlDsa => "only ML-DSA has pre-hashing and external mu; give the message itself, or use an ML-DSA key",
+            Self::NotMlDsa => {
+                "only ML-DSA has pre-hashing and external mu; give the message itself, or use an ML-DSA key"
+            }
         })
+    }
+}
+
+/// The label of a PEM block, safe to print: its first 32 bytes (16 on a 32-bit CPU), with `?` for any that is not
+/// printable ASCII.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct PemLabel([u8; 4 * size_of::<usize>()]);
+
+impl From<&str> for PemLabel {
+    fn from(label: &str) -> Self {
+        let mut printable = label.bytes().map(|byte| if (b' '..=b'~').contains(&byte) { byte } else { b'?' });
+        Self(core::array::from_fn(|_| printable.next().unwrap_or(0)))
+    }
+}
+
+impl fmt::Display for PemLabel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(str::from_utf8(&self.0).unwrap_or_default().trim_end_matches('\0'))
+    }
+}
+
+impl fmt::Debug for PemLabel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }

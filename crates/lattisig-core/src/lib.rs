@@ -45,7 +45,7 @@ pub mod evidence;
 
 pub use backend::Backend;
 pub use error::{Error, Item, KeyField, SignatureField};
-pub use key_problem::KeyProblem;
+pub use key_problem::{KeyProblem, PemLabel};
 pub use message::{Message, MessageHasher};
 pub use prehash::PreHash;
 pub use private_key::{PrivateKey, SigningTables};
@@ -55,6 +55,7 @@ pub use sets::{ByteArray, MlDsa, MlDsa44, MlDsa65, MlDsa87, ParameterSet, round2
 /// For this project's other crates, which depend on an exact version of this crate.
 #[doc(hidden)]
 pub use {
+    low_memory::keys::check_not_blank,
     randomness::check_drawn,
     secret::{wiping_stack, without_copies},
 };

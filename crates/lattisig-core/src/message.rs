@@ -7,7 +7,7 @@ use crate::params::MAX_HASH_LEN;
 use crate::schemes::Scheme;
 use crate::secret::{SMALL_KERNELS, Secret, StackWipe, declassify, wipe, without_copies};
 use crate::streams::{Permute, Sponge};
-use crate::{Backend, Error, MlDsa, ParameterSet, PreHash};
+use crate::{Backend, Error, KeyProblem, MlDsa, ParameterSet, PreHash};
 
 /// tr or μ. A scheme whose hashes are shorter uses the first bytes.
 pub type Digest = [u8; MAX_HASH_LEN];
@@ -140,9 +140,6 @@ impl<'a, P: MlDsa> Message<'a, P> {
     ///
     /// [`Error::DigestLength`] or [`Error::ContextTooLong`].
     pub fn prehashed(hash: PreHash, digest: &'a [u8], context: &'a [u8]) -> Result<Self, Error> {
-        if digest.len() != hash.digest_len() {
-            return Err(Error::DigestLength { hash, actual: digest.len() });
-        }
         Self::framed(Some(hash), context, digest)
     }
 
@@ -161,13 +158,35 @@ impl<'a, P: MlDsa> Message<'a, P> {
     pub fn internal(m_prime: &'a [u8]) -> Self {
         Self::from_form(Form::Parts { header: None, context: &[], oid: &[], body: m_prime, hash: None })
     }
+}
 
-    #[inline]
-    fn framed(hash: Option<PreHash>, context: &'a [u8], body: &'a [u8]) -> Result<Self, Error> {
+/// The forms above for `lattisig`, whose keys may be of any set.
+#[doc(hidden)]
+impl<'a, P: ParameterSet> Message<'a, P> {
+    #[inline(always)]
+    pub fn framed(hash: Option<PreHash>, context: &'a [u8], body: &'a [u8]) -> Result<Self, Error> {
+        if let Some(hash) = hash {
+            only_ml_dsa::<P>()?;
+            if body.len() != hash.digest_len() {
+                return Err(Error::DigestLength { hash, actual: body.len() });
+            }
+        }
+        if !P::Scheme::HAS_CONTEXT {
+            return if context.is_empty() { Ok(Self::new(body)) } else { Err(Error::NoContext(P::NAME)) };
+        }
         let len = u8::try_from(context.len()).map_err(|_| Error::ContextTooLong(context.len()))?;
         let (domain, oid) = hash.map_or((0, &[][..]), |hash| (1, hash.oid_der()));
         Ok(Self::from_form(Form::Parts { header: Some([domain, len]), context, oid, body, hash }))
     }
+
+    pub fn try_external_mu(mu: &[u8; 64]) -> Result<Self, Error> {
+        without_copies(|| only_ml_dsa::<P>().map(|()| Self::from_form(Form::Mu(Mu(*mu), None))))
+    }
+}
+
+#[inline(always)]
+fn only_ml_dsa<P: ParameterSet>() -> Result<(), Error> {
+    if P::Scheme::HAS_CONTEXT { Ok(()) } else { Err(Error::UnusableKey(KeyProblem::NotMlDsa)) }
 }
 
 impl<'a, P: ParameterSet, T: AsRef<[u8]> + ?Sized> From<&'a T> for Message<'a, P> {
@@ -263,6 +282,13 @@ impl<P: ParameterSet> MessageHasher<P> {
     #[inline]
     pub(crate) fn finish_with(&self, engine: &mut impl Permute) -> Message<'static, P> {
         self.squeeze(engine, |mu| Message::from_form(Form::Mu(Mu(*mu), Some(self.key))))
+    }
+
+    /// [`Self::finish_mu`] for `lattisig`, whose keys may be of any set.
+    #[doc(hidden)]
+    pub fn try_finish_mu(&self) -> Result<[u8; 64], Error> {
+        only_ml_dsa::<P>()?;
+        self.squeeze(&mut { self.backend }, |mu| Ok(*mu))
     }
 
     /// What `wrap` makes of μ, with no other copy left.

@@ -11,7 +11,7 @@ use crate::poly::NttPoly;
 use crate::randomness::check_drawn;
 use crate::secret::{wipe, without_copies};
 use crate::sets::steps;
-use crate::{Backend, ByteArray, Error, Item, Message, MessageHasher, MlDsa, ParameterSet, PublicKey, Randomness};
+use crate::{Backend, ByteArray, Error, Item, Message, MessageHasher, ParameterSet, PublicKey, Randomness};
 
 /// An expanded private key that is known to be consistent, and its seed if that is known. Wiped on
 /// drop.
@@ -169,16 +169,14 @@ impl<P: ParameterSet> PrivateKey<P> {
         sign::sign(steps::<P>(backend), self.as_expanded(), tables, t0_hat, message, randomness, signature.as_mut())?;
         Ok(signature)
     }
-}
 
-impl<P: MlDsa> PrivateKey<P> {
     /// Starts a message that comes in pieces, bound to a context.
     ///
     /// # Errors
     ///
-    /// [`Error::ContextTooLong`] past 255 bytes.
+    /// [`Error::ContextTooLong`] past 255 bytes, or [`Error::NoContext`] for Dilithium and SKCN.
     pub fn hasher_with_context(&self, backend: Backend, context: &[u8]) -> Result<MessageHasher<P>, Error> {
-        Ok(MessageHasher::new(backend, known_tr(self.tr()), &Message::with_context(&[], context)?))
+        Ok(MessageHasher::new(backend, known_tr(self.tr()), &Message::framed(None, context, &[])?))
     }
 }
 

@@ -7,7 +7,7 @@ use crate::algorithms::{batch, verify};
 use crate::hashing::Batch;
 use crate::message::{known_tr, tr_of};
 use crate::sets::steps;
-use crate::{Backend, ByteArray, Error, Item, Message, MessageHasher, MlDsa, ParameterSet};
+use crate::{Backend, ByteArray, Error, Item, Message, MessageHasher, ParameterSet};
 
 /// A public key: its bytes and nothing else.
 ///
@@ -68,16 +68,14 @@ impl<P: ParameterSet> PublicKey<P> {
         tables.usable = tables.tables.fill(steps::<P>(backend), self.as_bytes()).is_ok();
         tables.filled = true;
     }
-}
 
-impl<P: MlDsa> PublicKey<P> {
     /// Starts a message that comes in pieces, bound to a context.
     ///
     /// # Errors
     ///
-    /// [`Error::ContextTooLong`] past 255 bytes.
+    /// [`Error::ContextTooLong`] past 255 bytes, or [`Error::NoContext`] for Dilithium and SKCN.
     pub fn hasher_with_context(&self, backend: Backend, context: &[u8]) -> Result<MessageHasher<P>, Error> {
-        Ok(MessageHasher::new(backend, tr_of::<P, _>(self.as_bytes()), &Message::with_context(&[], context)?))
+        Ok(MessageHasher::new(backend, tr_of::<P, _>(self.as_bytes()), &Message::framed(None, context, &[])?))
     }
 }
 
@@ -178,16 +176,14 @@ impl<P: ParameterSet> VerifyingTables<P> {
         }
         batch.each_ref().map(|pair| pair.as_ref().map(|(message, signature)| self.verify(backend, message, signature)))
     }
-}
 
-impl<P: MlDsa> VerifyingTables<P> {
     /// [`PublicKey::hasher_with_context`], without hashing the key again.
     ///
     /// # Errors
     ///
-    /// [`Error::ContextTooLong`] past 255 bytes, or [`Error::NotPrepared`] for empty tables.
+    /// The same, or [`Error::NotPrepared`] for empty tables.
     pub fn hasher_with_context(&self, backend: Backend, context: &[u8]) -> Result<MessageHasher<P>, Error> {
-        self.hasher_after(backend, &Message::with_context(&[], context)?)
+        self.hasher_after(backend, &Message::framed(None, context, &[])?)
     }
 }
 

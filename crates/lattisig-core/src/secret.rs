@@ -59,8 +59,8 @@ impl<Depth> Drop for StackWipe<Depth> {
         // Aligning the area for vectors would leave a gap above it.
         #[repr(C, packed(4))]
         struct Words<T>(T);
-        let area = MaybeUninit::<Words<Depth>>::zeroed();
-        zeroize::optimization_barrier(&area);
+        // With debug assertions, `MaybeUninit::zeroed` may take twice the stack, and zero only the lower half.
+        wipe(&mut MaybeUninit::<Words<Depth>>::uninit());
     }
 }
 
@@ -93,20 +93,18 @@ pub const SMALL_KERNELS: bool = cfg!(all(
 /// Runs `build`, then wipes the copies that moving its result left on the stack.
 #[inline]
 pub fn without_copies<T>(build: impl FnOnce() -> T) -> T {
-    #[inline(never)]
-    fn in_own_frame<T>(build: impl FnOnce() -> T) -> T {
-        build()
-    }
-    let _stack = StackWipe::<[T; 3]>::ON_DROP;
-    in_own_frame(build)
+    wiping_stack::<(), T>(build)
 }
 
-/// Runs `work`, whose result holds no secret in place, then wipes three times `size_of::<Depth>()`
-/// bytes of the stack that it used.
+/// Runs `work`, then wipes the stack that it used: three times the size of `Depth` and of the result.
 #[inline]
 pub fn wiping_stack<Depth, T>(work: impl FnOnce() -> T) -> T {
-    // `without_copies` takes its depth from the size of the result.
-    without_copies(|| (work(), MaybeUninit::<Depth>::uninit())).0
+    #[inline(never)]
+    fn in_own_frame<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+    let _stack = StackWipe::<[(T, Depth); 3]>::ON_DROP;
+    in_own_frame(work)
 }
 
 /// Declares a value that was computed from secrets public, so that code may branch on it or use it

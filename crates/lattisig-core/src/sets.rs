@@ -40,7 +40,7 @@ pub trait ParameterSet: Definition + Copy + Debug + Default + Eq + Hash + Send +
 pub trait MlDsa: ParameterSet {}
 
 /// `[u8; N]`, for generic code. Only this crate implements it.
-pub trait ByteArray: Array<u8> + Pod + Debug + Eq + Hash {
+pub trait ByteArray: Array<u8> + Pod + Debug + Eq + Hash + for<'a> TryFrom<&'a [u8]> {
     /// All zeros.
     const ZERO: Self = bytemuck::zeroed();
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use lattisig::pkcs8::PrivateKeyInfoRef;
 use lattisig::pkcs8::spki::AssociatedAlgorithmIdentifier;
-use lattisig::{Message, MlDsa44, MlDsa65, MlDsa87, PreparedSigningKey, Randomness, SigningKey, Zeroizing};
+use lattisig::{Message, MlDsa44, MlDsa65, MlDsa87, Randomness, SigningKey, Zeroizing};
 use rustls::crypto::{KeyProvider, SecureRandom};
 use rustls::pki_types::{PrivateKeyDer, SubjectPublicKeyInfoDer};
 use rustls::sign::{self, Signer};
@@ -57,7 +57,7 @@ impl Loader {
 /// A set has one scheme, so a key is its own signer.
 #[derive(Clone, Debug)]
 struct Key<P: Set> {
-    prepared: Arc<PreparedSigningKey<P>>,
+    prepared: Arc<SigningKey<P>>,
     random: &'static dyn SecureRandom,
 }
 

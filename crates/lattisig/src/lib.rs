@@ -1,4 +1,7 @@
 #![doc = include_str!("../README.md")]
+#![doc = include_str!("../jobs.md")]
+#![cfg_attr(docsrs, feature(doc_cfg), doc(auto_cfg(hide(feature = "__composite"))))]
+#![cfg_attr(not(all(feature = "default", feature = "composite")), allow(rustdoc::broken_intra_doc_links))]
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -7,20 +10,17 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-mod prehash;
-mod prepared_signing_key;
-mod prepared_verifying_key;
-mod public_bytes;
-mod signature_bytes;
-mod signing;
-mod signing_key;
-mod verifying;
-mod verifying_key;
-
+mod facts;
 #[cfg(feature = "std")]
 mod io;
-#[cfg(feature = "alloc")]
-mod oid;
+mod plain;
+mod prehash;
+mod public_bytes;
+mod signature_bytes;
+mod signing_key;
+mod suite;
+mod traits;
+mod verifying_key;
 
 #[cfg(feature = "__composite")]
 pub mod composite;
@@ -37,22 +37,16 @@ mod serde_impls;
 
 pub use lattisig_core::{
     Backend, ByteArray, Error, Item, KeyField, KeyProblem, Message, MessageHasher, MlDsa, MlDsa44, MlDsa65, MlDsa87,
-    ParameterSet, PreHash, Randomness, SignatureField, SigningTables, VerifyingTables, low_memory, round2, round3,
-    skcn,
+    ParameterSet, PemLabel, PreHash, Randomness, SignatureField, low_memory, round2, round3, skcn,
 };
-pub use prehash::Prehashed;
-pub use prepared_signing_key::PreparedSigningKey;
-pub use prepared_verifying_key::PreparedVerifyingKey;
 pub use signature::{self, rand_core};
 pub use signature_bytes::Signature;
 pub use signing_key::SigningKey;
+pub use suite::{MlDsaSuite, Suite};
 pub use verifying_key::VerifyingKey;
 
 #[cfg(feature = "alloc")]
-pub use any::{
-    Algorithm, AnyMessage, AnyMessageHasher, AnySignature, AnySigningKey, AnyVerifyingKey, SigningStream,
-    VerifyingStream,
-};
+pub use any::{Algorithm, AnyMessage, AnyMessageHasher, AnySignature, AnySigningKey, AnyVerifyingKey};
 #[cfg(feature = "encryption")]
 pub use key_file::PasswordHash;
 #[cfg(feature = "key-file")]

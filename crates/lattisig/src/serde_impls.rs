@@ -7,7 +7,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serdect::slice::{deserialize_hex_or_bin_vec, serialize_hex_lower_or_bin};
 
-use crate::{Algorithm, AnySignature, AnyVerifyingKey, ParameterSet, Signature, VerifyingKey};
+use crate::{Algorithm, AnySignature, AnyVerifyingKey, Signature, Suite, VerifyingKey};
 
 macro_rules! as_bytes {
     ($($type:ty $(where $set:ident: $bound:path)?;)*) => {$(
@@ -26,15 +26,9 @@ macro_rules! as_bytes {
 }
 
 as_bytes! {
-    VerifyingKey<P> where P: ParameterSet;
-    Signature<P> where P: ParameterSet;
+    VerifyingKey<A> where A: Suite;
+    Signature<A> where A: Suite;
     AnySignature;
-}
-
-#[cfg(feature = "__composite")]
-as_bytes! {
-    crate::composite::VerifyingKey<C> where C: crate::composite::Composite;
-    crate::composite::Signature<C> where C: crate::composite::Composite;
 }
 
 /// As its name.
@@ -57,7 +51,7 @@ type Bytes = AnySignature;
 impl Serialize for AnyVerifyingKey {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // The pair would forget that a key is for HashML-DSA alone, or not for verifying.
-        self.may_verify.and(self.check_mode(None)).map_err(serde::ser::Error::custom)?;
+        self.limits.allow_verifying(None).map_err(serde::ser::Error::custom)?;
         (self.algorithm(), Bytes::from_bytes(self.as_bytes())).serialize(serializer)
     }
 }

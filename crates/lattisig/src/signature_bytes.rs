@@ -2,9 +2,10 @@
 
 use signature::SignatureEncoding;
 
-use crate::{ByteArray, Error, Item, ParameterSet};
+use crate::suite::Suite;
+use crate::{Error, Item};
 
-/// A signature of the set `P`: its bytes, as the specification encodes them.
+/// A signature: its bytes, as the specification encodes them.
 ///
 /// ```
 /// use lattisig::{MlDsa44, Signature, SigningKey};
@@ -15,9 +16,9 @@ use crate::{ByteArray, Error, Item, ParameterSet};
 /// # Ok::<(), lattisig::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Signature<P: ParameterSet>(pub(crate) P::SignatureBytes);
+pub struct Signature<A: Suite>(pub(crate) A::Signed);
 
-impl<P: ParameterSet> Signature<P> {
+impl<A: Suite> Signature<A> {
     /// Checks the length. Verification checks the rest.
     ///
     /// # Errors
@@ -25,10 +26,8 @@ impl<P: ParameterSet> Signature<P> {
     /// [`Error::Length`].
     #[inline]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Item::Signature.check::<P>(bytes)?;
-        let mut signature = Self(ByteArray::ZERO);
-        signature.0.as_mut().copy_from_slice(bytes);
-        Ok(signature)
+        A::FACTS.check(Item::Signature, bytes.len())?;
+        bytes.try_into().map(Self).map_err(|_| Error::InvalidSignature)
     }
 
     /// The encoded signature.
@@ -38,9 +37,9 @@ impl<P: ParameterSet> Signature<P> {
     }
 }
 
-crate::public_bytes::public_bytes!(Signature<P: ParameterSet>);
+crate::public_bytes::public_bytes!(Signature<A>, |_| A::FACTS.name);
 
 /// A signature is its own encoding.
-impl<P: ParameterSet> SignatureEncoding for Signature<P> {
+impl<A: Suite> SignatureEncoding for Signature<A> {
     type Repr = Self;
 }

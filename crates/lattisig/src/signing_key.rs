@@ -2,17 +2,21 @@
 
 use core::fmt;
 
-use lattisig_core::{PrivateKey, PublicKey, without_copies};
+use lattisig_core::{PrivateKey, without_copies};
 use signature::rand_core::TryCryptoRng;
 use subtle::{Choice, ConstantTimeEq};
-use zeroize::ZeroizeOnDrop;
+use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::{Backend, Error, Message, MessageHasher, MlDsa, ParameterSet, Randomness, Signature, VerifyingKey};
+use crate::signature_bytes::Signature;
+use crate::suite::{Messages, MlDsaSuite, Private, Suite, in_place};
+use crate::verifying_key::VerifyingKey;
+use crate::{Error, ParameterSet, Randomness, plain};
 
-/// A private key and its public key. It holds nothing on the heap, and is wiped on drop.
+/// A private key and its public key, of a parameter set or a composite. It is wiped on drop.
 ///
 /// Signing is hedged unless the method's name says otherwise: fresh random bytes are hashed with the
-/// key and the message, so a broken generator cannot give the key away.
+/// key and the message, so a broken generator cannot give the key away. A generator that fails gives
+/// [`Error::Randomness`].
 ///
 /// ```
 /// use lattisig::signature::{Signer, Verifier};
@@ -21,45 +25,126 @@ use crate::{Backend, Error, Message, MessageHasher, MlDsa, ParameterSet, Randomn
 /// let key = SigningKey::<MlDsa65>::generate()?;
 /// let signature = key.sign(b"hello");
 ///
-/// // The seed is all that you need to store.
-/// let restored = SigningKey::<MlDsa65>::from_seed(key.seed().unwrap())?;
+/// let restored = SigningKey::<MlDsa65>::from_bytes(key.as_bytes())?;
 /// restored.verifying_key().verify(b"hello", &signature)?;
 /// # Ok::<(), lattisig::Error>(())
 /// ```
-pub struct SigningKey<P: ParameterSet> {
-    pub(crate) private: PrivateKey<P>,
-    public: VerifyingKey<P>,
+pub struct SigningKey<A: Suite> {
+    pub(crate) private: A::Private,
+    pub(crate) public: VerifyingKey<A>,
 }
 
-impl<P: ParameterSet> SigningKey<P> {
+impl<A: Suite> SigningKey<A> {
     /// A new key, from the system's randomness.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Randomness`].
     #[cfg(feature = "getrandom")]
     pub fn generate() -> Result<Self, Error> {
         Self::generate_with_rng(&mut getrandom::SysRng)
     }
 
     /// A new key, from `rng`.
+    pub fn generate_with_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
+        A::Private::generate(&mut |bytes| draw(rng, bytes))
+    }
+
+    /// The key of [`Self::as_bytes`]: a seed or an expanded key, told apart by length, or both halves of a composite.
     ///
     /// # Errors
     ///
-    /// [`Error::Randomness`].
-    pub fn generate_with_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
-        Self::build(|backend| {
-            PrivateKey::generate(backend, |seed| rng.try_fill_bytes(seed).map_err(|_| Error::Randomness))
-        })
+    /// Those of [`Self::from_expanded`], or for a composite [`Error::InvalidTraditionalKey`].
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        A::Private::from_bytes(bytes)
     }
 
+    /// All that you need to store: the seed if it is known, else the expanded key, or both halves of a composite.
+    /// It is secret.
+    pub fn as_bytes(&self) -> &[u8] {
+        self.seed().unwrap_or(self.private.whole())
+    }
+
+    /// The seed, unless the key is a composite or came from its expanded form. It is secret.
+    pub fn seed(&self) -> Option<&[u8]> {
+        self.private.seed()
+    }
+
+    /// The public key.
+    pub fn verifying_key(&self) -> &VerifyingKey<A> {
+        &self.public
+    }
+
+    /// A copy of this key that signs faster, with tables on the heap. It pays from the second signature on, and
+    /// threads can share it without locks.
+    #[cfg(feature = "alloc")]
+    #[must_use]
+    pub fn prepare(&self) -> Self {
+        self.copy(true)
+    }
+
+    pub(crate) fn copy(&self, prepare: bool) -> Self {
+        without_copies(|| Self { private: self.private.copy(prepare), public: self.public.clone() })
+    }
+
+    /// Starts a message that comes in pieces. Pass its [`finish`](crate::MessageHasher::finish) to
+    /// [`Self::sign_message_with`] or its kin.
+    pub fn hasher(&self) -> A::Hasher {
+        self.private.hasher(&[]).expect("every algorithm takes the empty context")
+    }
+
+    /// Signs any form of message with the given randomness. The other signing methods end here, with its errors.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::HasherOfAnotherKey`], [`Error::WeakPreHash`], or in theory [`Error::TooManyAttempts`].
+    /// [`Error::InvalidTraditionalKey`] for an RSA half that fails its check of the signature.
+    pub fn sign_message_with(
+        &self,
+        message: &A::Message<'_>,
+        randomness: Randomness<'_>,
+    ) -> Result<Signature<A>, Error> {
+        self.private.sign(message, randomness).map(Signature)
+    }
+
+    /// Signs any form of message, hedged with 32 bytes from `rng`.
+    pub fn sign_message_with_rng<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+        message: &A::Message<'_>,
+    ) -> Result<Signature<A>, Error> {
+        hedged(rng, |randomness| self.sign_message_with(message, randomness))
+    }
+
+    /// Signs any form of message, hedged with the system's randomness.
+    #[cfg(feature = "getrandom")]
+    pub fn sign_message(&self, message: &A::Message<'_>) -> Result<Signature<A>, Error> {
+        self.sign_message_with_rng(&mut getrandom::SysRng, message)
+    }
+
+    /// Signs without randomness: one key and message always give one signature.
+    pub fn sign_deterministic(&self, message: &[u8]) -> Result<Signature<A>, Error> {
+        self.sign_message_with(in_place(&A::Hasher::framed(None, &[], message))?, Randomness::Deterministic)
+    }
+}
+
+impl<A: MlDsaSuite> SigningKey<A> {
+    /// Signs a message that is bound to a context of up to 255 bytes, which the verifier must give too.
+    #[cfg(feature = "getrandom")]
+    pub fn sign_with_context(&self, message: &[u8], context: &[u8]) -> Result<Signature<A>, Error> {
+        self.sign_message(in_place(&A::Hasher::framed(None, context, message))?)
+    }
+
+    /// [`Self::hasher`] for a message that is bound to a context.
+    pub fn hasher_with_context(&self, context: &[u8]) -> Result<A::Hasher, Error> {
+        self.private.hasher(context)
+    }
+}
+
+impl<P: ParameterSet> SigningKey<P> {
     /// The key of a seed: 32 secret random bytes, or 96 in round 2.
     ///
     /// # Errors
     ///
     /// [`Error::Length`], or for SKCN [`Error::UnusableMatrixSeed`].
     pub fn from_seed(seed: &[u8]) -> Result<Self, Error> {
-        Self::build(|backend| PrivateKey::from_seed(backend, seed))
+        plain::build(|backend| PrivateKey::from_seed(backend, seed))
     }
 
     /// A private key as its specification encodes it. The ranges of s1 and s2 are checked, and t0
@@ -69,109 +154,54 @@ impl<P: ParameterSet> SigningKey<P> {
     ///
     /// [`Error::Length`], [`Error::CorruptPrivateKey`], or for SKCN [`Error::UnusableMatrixSeed`].
     pub fn from_expanded(bytes: &[u8]) -> Result<Self, Error> {
-        Self::build(|backend| PrivateKey::from_expanded(backend, bytes))
+        plain::build(|backend| PrivateKey::from_expanded(backend, bytes))
     }
 
-    /// The key of a seed or of an expanded key. No set has the two of one length.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Self::from_expanded`].
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        if bytes.len() == P::SEED_LEN { Self::from_seed(bytes) } else { Self::from_expanded(bytes) }
-    }
-
-    fn build(make: impl FnOnce(Backend) -> Result<(PrivateKey<P>, PublicKey<P>), Error>) -> Result<Self, Error> {
-        without_copies(|| {
-            make(Backend::detect()).map(|(private, public)| Self { private, public: VerifyingKey(public) })
-        })
-    }
-
-    /// The seed, unless the key came from its expanded form. It is secret.
-    pub fn seed(&self) -> Option<&[u8]> {
-        self.private.seed()
-    }
-
-    /// The private key as its specification encodes it. It is secret.
+    /// The private key as its specification encodes it, without the seed. It is secret.
     pub fn as_expanded(&self) -> &[u8] {
-        self.private.as_expanded()
-    }
-
-    /// [`Self::as_expanded`], by the name that composite and run-time keys have for it.
-    pub fn as_bytes(&self) -> &[u8] {
-        self.as_expanded()
-    }
-
-    /// The public key.
-    pub fn verifying_key(&self) -> &VerifyingKey<P> {
-        &self.public
-    }
-
-    /// Starts a message that comes in pieces. Pass its [`finish`](MessageHasher::finish) to
-    /// [`sign_message`](Self::sign_message_with_rng) or its kin.
-    pub fn hasher(&self) -> MessageHasher<P> {
-        self.private.hasher(Backend::detect())
-    }
-
-    /// Signs any form of message with the given randomness. The other signing methods end here.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::HasherOfAnotherKey`], [`Error::WeakPreHash`], or in theory [`Error::TooManyAttempts`].
-    pub fn sign_message_with(
-        &self,
-        message: &Message<'_, P>,
-        randomness: Randomness<'_>,
-    ) -> Result<Signature<P>, Error> {
-        let backend = Backend::detect();
-        // The largest sets' tables would leave a caller nothing of the 128 KiB that musl gives a thread.
-        #[cfg(feature = "std")]
-        if size_of::<crate::SigningTables<P>>() > 64 << 10 {
-            let mut tables = bytemuck::zeroed_box();
-            self.private.prepare(backend, &mut tables);
-            return self.private.sign_prepared(backend, &tables, message, randomness).map(Signature);
-        }
-        self.private.sign(backend, message, randomness).map(Signature)
+        self.private.whole()
     }
 }
 
-impl<P: MlDsa> SigningKey<P> {
-    /// [`Self::hasher`] for a message that is bound to a context.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::ContextTooLong`] past 255 bytes.
-    pub fn hasher_with_context(&self, context: &[u8]) -> Result<MessageHasher<P>, Error> {
-        self.private.hasher_with_context(Backend::detect(), context)
-    }
+pub(crate) fn draw<R: TryCryptoRng + ?Sized>(rng: &mut R, bytes: &mut [u8]) -> Result<(), Error> {
+    rng.try_fill_bytes(bytes).map_err(|_| Error::Randomness)
 }
 
-crate::signing::signing_methods!(SigningKey<P>);
+/// Calls `sign` with 32 fresh bytes from `rng`, and wipes them.
+#[inline]
+pub(crate) fn hedged<R: TryCryptoRng + ?Sized, S>(
+    rng: &mut R,
+    sign: impl FnOnce(Randomness<'_>) -> Result<S, Error>,
+) -> Result<S, Error> {
+    let mut rnd = Zeroizing::new([0; 32]);
+    draw(rng, &mut *rnd)?;
+    sign(Randomness::Hedged(&rnd))
+}
 
-impl<P: ParameterSet> Clone for SigningKey<P> {
+impl<A: Suite> Clone for SigningKey<A> {
     fn clone(&self) -> Self {
-        without_copies(|| Self { private: self.private.clone(), public: self.public.clone() })
+        self.copy(false)
     }
 }
 
-/// Two keys are equal if their expanded forms are, whether or not their seeds are known.
-impl<P: ParameterSet> ConstantTimeEq for SigningKey<P> {
+/// Whether the seeds are known, or the keys prepared, does not count.
+impl<A: Suite> ConstantTimeEq for SigningKey<A> {
     fn ct_eq(&self, other: &Self) -> Choice {
-        self.private.ct_eq(&other.private)
+        self.private.whole().ct_eq(other.private.whole())
     }
 }
 
-impl<P: ParameterSet> PartialEq for SigningKey<P> {
+impl<A: Suite> PartialEq for SigningKey<A> {
     fn eq(&self, other: &Self) -> bool {
         self.ct_eq(other).into()
     }
 }
 
-impl<P: ParameterSet> Eq for SigningKey<P> {}
+impl<A: Suite> Eq for SigningKey<A> {}
 
-impl<P: ParameterSet> ZeroizeOnDrop for SigningKey<P> {}
+impl<A: Suite> ZeroizeOnDrop for SigningKey<A> {}
 
-impl<P: ParameterSet> fmt::Debug for SigningKey<P> {
+impl<A: Suite> fmt::Debug for SigningKey<A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SigningKey").field("public", &self.public).finish_non_exhaustive()
     }

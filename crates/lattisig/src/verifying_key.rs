@@ -1,10 +1,12 @@
 //! The public key.
 
-use lattisig_core::PublicKey;
+use core::hash::{Hash, Hasher};
 
-use crate::{Backend, Error, Message, MessageHasher, MlDsa, ParameterSet, Signature};
+use crate::signature_bytes::Signature;
+use crate::suite::{Messages, MlDsaSuite, Public, Suite, in_place};
+use crate::{Backend, Error, Message, ParameterSet};
 
-/// A public key: its bytes and nothing else.
+/// A public key, of a parameter set or a composite.
 ///
 /// ```
 /// use lattisig::{Error, MlDsa65, SigningKey, VerifyingKey};
@@ -17,19 +19,18 @@ use crate::{Backend, Error, Message, MessageHasher, MlDsa, ParameterSet, Signatu
 /// assert_eq!(public.verify_with_context(b"pay 10", b"mail", &signature), Err(Error::InvalidSignature));
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct VerifyingKey<P: ParameterSet>(pub(crate) PublicKey<P>);
+pub struct VerifyingKey<A: Suite>(pub(crate) A::Public);
 
-impl<P: ParameterSet> VerifyingKey<P> {
-    /// Any bytes of the right length are a key, as in FIPS 204, even a [blank one](Error::BlankKey). An SKCN key
-    /// whose matrix cannot be sampled is refused when it is used.
+impl<A: Suite> VerifyingKey<A> {
+    /// In a parameter set, any bytes of the right length are a key, as in FIPS 204, even a
+    /// [blank one](Error::BlankKey). An SKCN key whose matrix cannot be sampled is refused when it is used.
     ///
     /// # Errors
     ///
-    /// [`Error::Length`].
+    /// [`Error::Length`], or for a composite [`Error::InvalidTraditionalKey`], as for a point that is off its curve.
     #[inline]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        PublicKey::from_bytes(bytes).map(Self)
+        A::Public::from_bytes(bytes).map(Self)
     }
 
     /// The key as its specification encodes it.
@@ -38,34 +39,78 @@ impl<P: ParameterSet> VerifyingKey<P> {
         self.0.as_bytes()
     }
 
-    /// Starts a message that comes in pieces. Pass its [`finish`](MessageHasher::finish) to
+    /// A copy of this key that verifies faster, with tables on the heap. It pays from the second signature on, and
+    /// threads can share it without locks.
+    #[cfg(feature = "alloc")]
+    #[must_use]
+    pub fn prepare(&self) -> Self {
+        Self(self.0.copy(true))
+    }
+
+    /// Starts a message that comes in pieces. Pass its [`finish`](crate::MessageHasher::finish) to
     /// [`Self::verify_message`].
-    pub fn hasher(&self) -> MessageHasher<P> {
-        self.0.hasher(Backend::detect())
+    pub fn hasher(&self) -> A::Hasher {
+        self.0.hasher(&[]).expect("every algorithm takes the empty context")
     }
 
-    /// Verifies any form of message. The other verifying methods end here.
+    /// Verifies any form of message. The other verifying methods end here, with its errors.
     ///
     /// # Errors
     ///
-    /// [`Error::InvalidSignature`], [`Error::MalformedSignature`], or for SKCN
-    /// [`Error::UnusableMatrixSeed`].
-    pub fn verify_message(&self, message: &Message<'_, P>, signature: &Signature<P>) -> Result<(), Error> {
-        self.0.verify(Backend::detect(), message, signature.as_bytes())
+    /// [`Error::InvalidSignature`], [`Error::MalformedSignature`], or for SKCN [`Error::UnusableMatrixSeed`].
+    pub fn verify_message(&self, message: &A::Message<'_>, signature: &Signature<A>) -> Result<(), Error> {
+        self.0.verify(message, signature.as_bytes())
     }
 }
 
-impl<P: MlDsa> VerifyingKey<P> {
+impl<A: MlDsaSuite> VerifyingKey<A> {
+    /// Verifies a message that is bound to a context of up to 255 bytes.
+    pub fn verify_with_context(&self, message: &[u8], context: &[u8], signature: &Signature<A>) -> Result<(), Error> {
+        self.verify_message(in_place(&A::Hasher::framed(None, context, message))?, signature)
+    }
+
     /// [`Self::hasher`] for a message that is bound to a context.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::ContextTooLong`] past 255 bytes.
-    pub fn hasher_with_context(&self, context: &[u8]) -> Result<MessageHasher<P>, Error> {
-        self.0.hasher_with_context(Backend::detect(), context)
+    pub fn hasher_with_context(&self, context: &[u8]) -> Result<A::Hasher, Error> {
+        self.0.hasher(context)
     }
 }
 
-crate::verifying::verifying_methods!(VerifyingKey<P>);
+impl<P: ParameterSet> VerifyingKey<P> {
+    /// The verdict on each pair, in order, exactly as if it were verified alone. A message is a reference to bytes,
+    /// or a [`Message`]. With a prepared key and a vector backend this is faster than a loop, because several
+    /// signatures share each Keccak permutation.
+    #[must_use = "nothing is verified until the verdicts are read"]
+    pub fn verify_batch<'a, M: Into<Message<'a, P>>>(
+        &self,
+        pairs: impl IntoIterator<Item = (M, &'a Signature<P>)>,
+    ) -> impl Iterator<Item = Result<(), Error>> {
+        let pairs = pairs.into_iter().map(|(message, signature)| (message.into(), signature.as_bytes()));
+        let (mut together, mut one_by_one) = match &self.0.tables {
+            Some(tables) => (Some(tables.verify_batch(Backend::detect(), pairs)), None),
+            None => (None, Some(pairs.map(|(message, signature)| self.0.verify(&message, signature)))),
+        };
+        core::iter::from_fn(move || together.as_mut().map_or_else(|| one_by_one.as_mut()?.next(), Iterator::next))
+    }
+}
 
-crate::public_bytes::public_bytes!(VerifyingKey<P: ParameterSet>);
+crate::public_bytes::public_bytes!(VerifyingKey<A>, |_| A::FACTS.name);
+
+impl<A: Suite> Clone for VerifyingKey<A> {
+    fn clone(&self) -> Self {
+        Self(self.0.copy(false))
+    }
+}
+
+impl<A: Suite> PartialEq for VerifyingKey<A> {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_bytes() == other.as_bytes()
+    }
+}
+
+impl<A: Suite> Eq for VerifyingKey<A> {}
+
+impl<A: Suite> Hash for VerifyingKey<A> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_bytes().hash(state);
+    }
+}

@@ -121,7 +121,17 @@ fn docs(sh: &Shell) -> Result<()> {
     // With the examples, the dependencies have the features with which clippy has just built them.
     let targets = ["--lib", "--examples", "--bin=counted", "--bin=craft", "--bin=lattisig-lab", "--bin=xtask"];
     let doc = cmd!(sh, "cargo doc --workspace --no-deps --all-features {targets...}");
-    Ok(doc.env("RUSTDOCFLAGS", "-D warnings").run()?)
+    doc.env("RUSTDOCFLAGS", "-D warnings").run()?;
+
+    // As docs.rs builds them, which marks each item with its feature.
+    let doc = cmd!(
+        sh,
+        "cargo rustdoc --package lattisig --all-features --target-dir target/docs -- --cfg docsrs -D warnings"
+    );
+    doc.env("RUSTC_BOOTSTRAP", "lattisig").run()?;
+    let page = sh.read_file("target/docs/doc/lattisig/struct.KeyFile.html")?;
+    ensure!(page.contains("crate feature <code>key-file</code>"), "the docs do not show the feature of `KeyFile`");
+    Ok(())
 }
 
 fn features(sh: &Shell, Package { name, features, .. }: &Package) -> Result<()> {

@@ -22,6 +22,7 @@ pub fn run(sh: &Shell, _: &Args) -> Result<()> {
     let _target = sh.push_env("CARGO_TARGET_DIR", outside.join("target"));
     from_archives(sh)?;
     links_only_what_it_uses(sh)?;
+    compiles_no_algorithm_itself(sh)?;
     from_git(sh)
 }
 
@@ -74,5 +75,18 @@ fn links_only_what_it_uses(sh: &Shell) -> Result<()> {
         ensure!(in_control > 0, "the control has no symbol with `{name}` either, so this check sees nothing");
         println!("{name}: no symbol with ML-DSA alone, {in_control} in the control");
     }
+    Ok(())
+}
+
+/// Whatever `lattisig` compiles, every user pays for, even one who names a single set.
+fn compiles_no_algorithm_itself(sh: &Shell) -> Result<()> {
+    cmd!(sh, "cargo build --manifest-path archives/Cargo.toml --package lattisig --all-features").run()?;
+    let count = |file: &str| {
+        let symbols = cmd!(sh, "nm --demangle --defined-only {file}").ignore_stderr().read()?;
+        anyhow::Ok(symbols.lines().filter(|symbol| symbol.contains("lattisig_core::algorithms::")).count())
+    };
+    ensure!(count("target/debug/ml_dsa")? > 0, "the control has no algorithm either, so this check sees nothing");
+    let found = count("target/debug/liblattisig.rlib")?;
+    ensure!(found == 0, "lattisig compiles {found} functions of the algorithms: see `Algorithm::ALL`");
     Ok(())
 }

@@ -5,7 +5,6 @@
 
 use core::fmt;
 use core::hint::black_box;
-use core::mem::ManuallyDrop;
 
 use lattisig::SigningKey;
 use lattisig::rand_core::{Infallible, TryCryptoRng, TryRng};
@@ -91,6 +90,13 @@ fn in_core<P: ParameterSet>(backend: Backend, seed: &[u8], rnd: &[u8; 32], obser
     observer.observe("sign prepared", &mut || {
         succeeds(&key.sign_prepared(backend, &tables, &message, Randomness::Hedged(rnd)));
     });
+    #[cfg(feature = "search")]
+    observer.observe("prepare and clear", &mut || {
+        // Like a `static`, these tables are never dropped.
+        let mut tables = core::mem::ManuallyDrop::new(SigningTables::new());
+        key.prepare(backend, &mut tables);
+        black_box(&mut tables).clear();
+    });
 }
 
 #[inline(never)]
@@ -104,13 +110,10 @@ fn in_facade<P: ParameterSet>(seed: &[u8], rnd: &[u8; 32], observer: &mut dyn Ob
     observer.observe("clone", &mut || _ = black_box(&key.clone()));
     observer.observe("compare", &mut || _ = black_box(key.ct_eq(&other)));
     observer.observe("sign", &mut || succeeds(&key.sign_message_with_rng(&mut Given(rnd), &message)));
-    observer.observe("prepare", &mut || {
-        // Like a `static`, these tables are never dropped.
-        let mut tables = ManuallyDrop::new(SigningTables::new());
-        black_box(&key.prepare_in(&mut *tables));
-    });
     #[cfg(feature = "search")]
     observer.observe("prepare on the heap", &mut || succeeds(&key.prepare().sign_deterministic(MESSAGE)));
+    #[cfg(feature = "search")]
+    observer.observe("clone prepared", &mut || _ = black_box(&key.prepare().clone()));
 }
 
 #[inline(never)]

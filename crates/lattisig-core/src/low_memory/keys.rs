@@ -190,6 +190,19 @@ impl<P: ParameterSet> fmt::Debug for SigningKeyRef<'_, P> {
     }
 }
 
+/// Refuses a public key whose t1 is erased or zeroed memory.
+///
+/// # Errors
+///
+/// [`Error::BlankKey`].
+#[inline(always)]
+pub fn check_not_blank(public: &[u8]) -> Result<(), Error> {
+    // With a coefficient of t1 all zeros or all ones, t1·2ᵈ is small mod q, so z = 0 passes. Pages may be of either
+    // kind.
+    let is_blank = public.iter().skip(SEED_LEN).all(|&byte| byte == 0 || byte == 0xff);
+    if is_blank { Err(Error::BlankKey) } else { Ok(()) }
+}
+
 /// A borrowed public key. See the [module's example](super).
 #[derive(Clone, Copy)]
 pub struct VerifyingKeyRef<'a, P> {
@@ -207,10 +220,7 @@ impl<'a, P: ParameterSet> VerifyingKeyRef<'a, P> {
     #[inline]
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
         let key = Self::even_if_blank(bytes)?;
-        // With a coefficient of t1 all zeros or all ones, t1·2ᵈ is small mod q, so z = 0 passes. Pages may be of
-        // either kind.
-        let is_blank = bytes.iter().skip(SEED_LEN).all(|&byte| byte == 0 || byte == 0xff);
-        if is_blank { Err(Error::BlankKey) } else { Ok(key) }
+        check_not_blank(bytes).map(|()| key)
     }
 
     /// For this project's tests, which need such a key to craft signatures.

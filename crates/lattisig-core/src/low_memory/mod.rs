@@ -27,7 +27,7 @@
 mod checks;
 mod compact;
 mod keygen;
-mod keys;
+pub(crate) mod keys;
 mod sign;
 mod verdict;
 mod verify;

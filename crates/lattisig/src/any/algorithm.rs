@@ -7,11 +7,9 @@ use core::str::FromStr;
 
 use digest::const_oid::ObjectIdentifier;
 
-#[cfg(feature = "__composite")]
-use super::composite::COMPOSITES;
 use super::erased::Row;
-use super::plain;
-use crate::{Error, Item, MlDsa44, MlDsa65, MlDsa87};
+use crate::facts::Facts;
+use crate::{Error, Item, MlDsa44, MlDsa65, MlDsa87, Suite};
 
 /// A parameter set or a composite, chosen at run time. It prints as its name and parses from it,
 /// ignoring case, `-` and `_`. The default is ML-DSA-65.
@@ -28,36 +26,52 @@ use crate::{Error, Item, MlDsa44, MlDsa65, MlDsa87};
 #[derive(Clone, Copy)]
 pub struct Algorithm(pub(super) &'static Row);
 
-#[cfg(not(feature = "__composite"))]
-static COMPOSITES: &[Algorithm] = &[];
+macro_rules! sets {
+    ($($_:ident = $set:ty,)*) => { &[$(Algorithm::of::<$set>()),*] };
+}
+
+#[cfg(feature = "__composite")]
+macro_rules! composites {
+    ($($type:ident $feature:literal $_:tt)*) => {
+        &[$(#[cfg(feature = $feature)] Algorithm::of::<crate::composite::$type>()),*]
+    };
+}
 
 impl Algorithm {
     /// ML-DSA-44.
-    pub const ML_DSA_44: Self = Self(&plain::row::<MlDsa44>());
+    pub const ML_DSA_44: Self = Self::of::<MlDsa44>();
     /// ML-DSA-65.
-    pub const ML_DSA_65: Self = Self(&plain::row::<MlDsa65>());
+    pub const ML_DSA_65: Self = Self::of::<MlDsa65>();
     /// ML-DSA-87.
-    pub const ML_DSA_87: Self = Self(&plain::row::<MlDsa87>());
+    pub const ML_DSA_87: Self = Self::of::<MlDsa87>();
 
-    /// The 18 parameter sets, then the composites whose features are on.
-    pub fn all() -> impl Iterator<Item = Self> + Clone {
-        plain::SETS.iter().chain(COMPOSITES).copied()
+    // Every function that names an algorithm is generic or `#[inline]`. Only a program that calls it then compiles
+    // that algorithm's code. `cargo xtask package` checks that this crate compiles none.
+    const ALL: &[&[Self]] = &[
+        lattisig_core::with_all_sets!(sets),
+        #[cfg(feature = "__composite")]
+        crate::composite::with_all_composites!(composites),
+    ];
+
+    pub(crate) const fn of<A: Suite>() -> Self {
+        Self(const { &Row::of::<A>() })
     }
 
-    /// The algorithms in which `item` can have `len` bytes.
-    pub fn fitting(item: Item, len: usize) -> impl Iterator<Item = Self> + Clone {
-        Self::all().filter(move |algorithm| algorithm.fits(item, len))
+    /// The 18 parameter sets, then the composites whose features are on.
+    #[inline]
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        Self::ALL.iter().copied().flatten().copied()
     }
 
     /// For example `"ML-DSA-65"`, `"Dilithium3-AES-R2"` or `"MLDSA65-Ed25519-SHA512"`.
     pub fn name(self) -> &'static str {
-        self.0.name
+        self.facts().name
     }
 
     /// The object identifier. No standard gives Dilithium or SKCN one, so they have none here, though round 3.1
     /// is read and written in PEM and DER under the identifiers that other libraries use.
     pub fn oid(self) -> Option<ObjectIdentifier> {
-        self.0.oid
+        self.facts().oid
     }
 
     /// Whether this is one of the three sets of FIPS 204. A service that takes keys from outside can ask this, and
@@ -68,38 +82,61 @@ impl Algorithm {
 
     /// Whether this is ML-DSA together with a traditional signature.
     pub fn is_composite(self) -> bool {
-        self.0.seed_len.is_none()
+        self.facts().is_composite()
     }
 
     /// The bytes of a seed. A composite key does not come from one seed.
     pub fn seed_len(self) -> Option<usize> {
-        self.0.seed_len
+        self.facts().seed_len
     }
 
     /// The bytes of a public key. Only with RSA does the range hold more than one length.
     pub fn public_key_len(self) -> RangeInclusive<usize> {
-        self.0.public_key_len.clone()
+        self.facts().public_key.whole.clone()
     }
 
-    /// The bytes of [`AnySigningKey::as_bytes`](crate::AnySigningKey::as_bytes). Only with RSA does the
-    /// range hold more than one length.
+    /// The bytes of an expanded key, or of both halves of a composite's private key. Only with RSA does the range
+    /// hold more than one length.
     pub fn private_key_len(self) -> RangeInclusive<usize> {
-        self.0.private_key_len.clone()
+        self.facts().private_key.whole.clone()
     }
 
     /// The bytes of a signature. Only with ECDSA does the range hold more than one length.
     pub fn signature_len(self) -> RangeInclusive<usize> {
-        self.0.signature_len.clone()
+        self.facts().signature.whole.clone()
     }
 
-    pub(crate) fn fits(self, item: Item, len: usize) -> bool {
-        match item {
-            Item::Seed => self.seed_len() == Some(len),
-            Item::PublicKey => self.public_key_len().contains(&len),
-            Item::PrivateKey => self.private_key_len().contains(&len),
-            Item::Signature => self.signature_len().contains(&len),
-            _ => false,
-        }
+    /// Whether `item` can have `len` bytes.
+    pub fn fits(self, item: Item, len: usize) -> bool {
+        self.facts().check(item, len).is_ok()
+    }
+
+    pub(crate) fn facts(self) -> &'static Facts {
+        self.0.facts
+    }
+}
+
+/// The algorithms that a reader of keys knows, and the one that its caller asked for. Readers take this as a value,
+/// so that they name no algorithm themselves.
+#[cfg(feature = "pkcs8")]
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Accepted {
+    known: &'static [&'static [Algorithm]],
+    pub only: Option<Algorithm>,
+}
+
+#[cfg(feature = "pkcs8")]
+impl Accepted {
+    #[inline]
+    pub fn new(only: Option<Algorithm>) -> Self {
+        Self { known: Algorithm::ALL, only }
+    }
+
+    /// The known algorithm that passes `test`, if there is one. It must be the one that was asked for.
+    pub fn find(self, test: impl Fn(Algorithm) -> bool) -> Option<Result<Algorithm, Error>> {
+        let actual = self.known.iter().copied().flatten().copied().find(|algorithm| test(*algorithm))?;
+        let wrong = |only: Algorithm| Error::WrongAlgorithm { expected: only.name(), actual: actual.name() };
+        Some(self.only.filter(|only| *only != actual).map(wrong).map_or(Ok(actual), Err))
     }
 }
 
@@ -108,21 +145,13 @@ fn letters(name: &str) -> impl Iterator<Item = u8> {
     name.bytes().filter(|byte| !b"-_".contains(byte)).map(|byte| byte.to_ascii_lowercase())
 }
 
-/// Whether more follows the name of an ML-DSA set.
-fn looks_composite(name: &str) -> bool {
-    let mut letters = letters(name);
-    letters.by_ref().take(5).eq(*b"mldsa") && matches!(letters.nth(2), Some(b'e' | b'r'))
-}
-
 impl FromStr for Algorithm {
     type Err = Error;
 
+    #[inline]
     fn from_str(name: &str) -> Result<Self, Error> {
         let with = |suffix| Self::all().find(|known| letters(known.name()).eq(letters(name).chain(letters(suffix))));
         with("").ok_or_else(|| match (with("R3").map(Self::name), with("R2").map(Self::name)) {
-            (None, None) if !cfg!(feature = "composite") && looks_composite(name) => {
-                Error::FeatureDisabled("composite")
-            }
             (None, None) => Error::UnknownAlgorithm,
             (round3, round2) => Error::AmbiguousAlgorithm { round3, round2 },
         })
@@ -130,6 +159,7 @@ impl FromStr for Algorithm {
 }
 
 impl Default for Algorithm {
+    #[inline]
     fn default() -> Self {
         Self::ML_DSA_65
     }

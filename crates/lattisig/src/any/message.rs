@@ -7,11 +7,8 @@ use core::fmt;
 use lattisig_core::without_copies;
 use zeroize::Zeroizing;
 
-use super::Algorithm;
-use super::erased::Hashing;
-use crate::{Error, KeyProblem, Message, MlDsa44, PreHash};
-
-pub(super) const NOT_ML_DSA: Error = Error::UnusableKey(KeyProblem::NotMlDsa);
+use crate::suite::{Hashing, Messages, Suite, in_place};
+use crate::{Error, Message, MlDsa44, PreHash};
 
 /// A [`Message`] for the run-time keys. Only ML-DSA takes a digest or μ.
 ///
@@ -28,46 +25,33 @@ pub(super) const NOT_ML_DSA: Error = Error::UnusableKey(KeyProblem::NotMlDsa);
 /// key.verifying_key().verify_with_context(b"a large file", b"release", &signature)?;
 /// # Ok::<(), lattisig::Error>(())
 /// ```
-pub struct AnyMessage<'a>(pub(super) Form<'a>);
+pub struct AnyMessage<'a>(Form<'a>);
 
-pub(super) enum Form<'a> {
-    Whole { message: &'a [u8], context: &'a [u8] },
-    Digest { hash: PreHash, digest: &'a [u8], context: &'a [u8] },
+enum Form<'a> {
+    Framed { hash: Option<PreHash>, context: &'a [u8], body: &'a [u8] },
     Mu(Zeroizing<[u8; 64]>),
-    Hashed(Hashed),
-}
-
-/// The typed message that a hasher finished.
-pub(super) struct Hashed(Algorithm, Box<dyn Any + Send + Sync>);
-
-impl Hashed {
-    pub fn typed<M: Any>(&self, key: &'static str) -> Result<&M, Error> {
-        self.1.downcast_ref().ok_or(Error::WrongAlgorithm { expected: self.0.name(), actual: key })
-    }
+    Pieces(AnyMessageHasher),
 }
 
 impl<'a> AnyMessage<'a> {
     /// The message itself, with the empty context.
     pub fn new(message: &'a [u8]) -> Self {
-        Self(Form::Whole { message, context: &[] })
+        Self(Form::Framed { hash: None, context: &[], body: message })
     }
 
     /// As [`Message::with_context`].
-    ///
-    /// # Errors
-    ///
-    /// The same.
     pub fn with_context(message: &'a [u8], context: &'a [u8]) -> Result<Self, Error> {
-        Message::<MlDsa44>::with_context(message, context).map(|_| Self(Form::Whole { message, context }))
+        Self::framed(None, context, message)
     }
 
     /// As [`Message::prehashed`].
-    ///
-    /// # Errors
-    ///
-    /// The same.
     pub fn prehashed(hash: PreHash, digest: &'a [u8], context: &'a [u8]) -> Result<Self, Error> {
-        Message::<MlDsa44>::prehashed(hash, digest, context).map(|_| Self(Form::Digest { hash, digest, context }))
+        Self::framed(Some(hash), context, digest)
+    }
+
+    /// The limits on a context and a digest are those of any ML-DSA set.
+    fn framed(hash: Option<PreHash>, context: &'a [u8], body: &'a [u8]) -> Result<Self, Error> {
+        Message::<MlDsa44>::framed(hash, context, body).map(|_| Self(Form::Framed { hash, context, body }))
     }
 
     /// As [`Message::external_mu`]. A verifier must not take μ from the signer on trust.
@@ -76,23 +60,44 @@ impl<'a> AnyMessage<'a> {
     }
 
     pub(super) fn prehash(&self) -> Option<PreHash> {
-        if let Form::Digest { hash, .. } = self.0 { Some(hash) } else { None }
+        if let Form::Framed { hash, .. } = self.0 { hash } else { None }
+    }
+
+    pub(super) fn with_typed<A: Suite, T>(
+        &self,
+        then: impl FnOnce(&A::Message<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        match &self.0 {
+            Form::Framed { hash, context, body } => then(in_place(&A::Hasher::framed(*hash, context, body))?),
+            Form::Mu(mu) => then(in_place(&A::Hasher::external_mu(mu))?),
+            Form::Pieces(AnyMessageHasher { algorithm, hasher }) => {
+                let wrong = Error::WrongAlgorithm { expected: algorithm, actual: A::FACTS.name };
+                then(&<dyn Any>::downcast_ref::<A::Hasher>(&**hasher).ok_or(wrong)?.finish())
+            }
+        }
     }
 }
 
 /// Takes a message in pieces, in constant memory. Get one from a key's `hasher`, and use the result
 /// with that key or its other half. It is wiped on drop, and so is the message that it gives.
-pub struct AnyMessageHasher(pub(super) Algorithm, pub(super) Box<dyn Hashing>);
+pub struct AnyMessageHasher {
+    algorithm: &'static str,
+    hasher: Box<dyn Hashing>,
+}
 
 impl AnyMessageHasher {
+    pub(super) fn new<A: Suite>(hasher: A::Hasher) -> Self {
+        Self { algorithm: A::FACTS.name, hasher: Box::new(hasher) }
+    }
+
     /// Appends to the message.
     pub fn update(&mut self, piece: &[u8]) {
-        self.1.update(piece);
+        self.hasher.update(piece);
     }
 
     /// The message, ready to be signed or verified.
     pub fn finish(self) -> AnyMessage<'static> {
-        AnyMessage(Form::Hashed(Hashed(self.0, self.1.finish())))
+        AnyMessage(Form::Pieces(self))
     }
 
     /// μ, to send to a signer elsewhere: see [`AnyMessage::external_mu`].
@@ -101,7 +106,7 @@ impl AnyMessageHasher {
     ///
     /// [`Error::UnusableKey`] for anything but ML-DSA.
     pub fn finish_mu(self) -> Result<[u8; 64], Error> {
-        self.1.finish_mu()
+        self.hasher.finish_mu()
     }
 }
 
@@ -116,6 +121,6 @@ impl fmt::Debug for AnyMessage<'_> {
 
 impl fmt::Debug for AnyMessageHasher {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "AnyMessageHasher<{}>(..)", self.0)
+        write!(f, "AnyMessageHasher<{}>(..)", self.algorithm)
     }
 }

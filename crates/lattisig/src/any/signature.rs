@@ -1,11 +1,8 @@
 //! A signature of any algorithm.
 
 use alloc::vec::Vec;
-use core::fmt;
 
 use signature::SignatureEncoding;
-
-use crate::public_bytes::debug_prefix;
 
 /// The bytes of a signature. They do not name their algorithm, so the key that verifies them checks
 /// everything, the length too.
@@ -24,11 +21,7 @@ impl AnySignature {
     }
 }
 
-impl AsRef<[u8]> for AnySignature {
-    fn as_ref(&self) -> &[u8] {
-        self.as_bytes()
-    }
-}
+crate::public_bytes::public_bytes!(AnySignature, |_| "any");
 
 impl From<&[u8]> for AnySignature {
     fn from(bytes: &[u8]) -> Self {
@@ -39,10 +32,4 @@ impl From<&[u8]> for AnySignature {
 /// A signature is its own encoding.
 impl SignatureEncoding for AnySignature {
     type Repr = Self;
-}
-
-impl fmt::Debug for AnySignature {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        debug_prefix("Signature", "any", self.as_bytes(), f)
-    }
 }

@@ -1,6 +1,7 @@
 //! A private key of any algorithm.
 
 use alloc::boxed::Box;
+use core::any::Any;
 use core::fmt;
 
 use signature::rand_core::TryCryptoRng;
@@ -8,14 +9,17 @@ use signature::{KeypairRef, RandomizedSigner};
 use subtle::ConstantTimeEq;
 use zeroize::ZeroizeOnDrop;
 
-use super::erased::{Private, WithOurError};
-use super::stream::Stream;
-use super::{Algorithm, AnyMessage, AnyMessageHasher, AnySignature, AnyVerifyingKey, SigningStream};
-use crate::signing::hedged;
-use crate::{Error, Item, Randomness};
+use super::algorithm::Algorithm;
+use super::erased::Signing;
+use super::message::{AnyMessage, AnyMessageHasher};
+use super::signature::AnySignature;
+use super::verifying_key::AnyVerifyingKey;
+use crate::signing_key::{draw, hedged};
+use crate::{Error, Item, Randomness, SigningKey, Suite};
 
-/// A private key whose [`Algorithm`] is known only at run time. It lives on the heap and is wiped on
-/// drop. `From` and `TryFrom` convert references to it from and to the typed keys.
+/// A [`SigningKey`] whose [`Algorithm`] is known only at run time. It lives on the heap and is wiped on drop. Its
+/// methods have the errors of that key's, and [those](AnyVerifyingKey) of a run-time public key. `From` and `TryFrom`
+/// convert references between the two.
 ///
 /// ```
 /// use lattisig::signature::{Signer, Verifier};
@@ -27,89 +31,65 @@ use crate::{Error, Item, Randomness};
 /// # Ok::<(), lattisig::Error>(())
 /// ```
 pub struct AnySigningKey {
-    pub(super) key: Box<dyn Private>,
+    key: Box<dyn Signing>,
     pub(crate) public: AnyVerifyingKey,
 }
 
 impl AnySigningKey {
-    pub(super) fn new(algorithm: Algorithm, key: Box<dyn Private>) -> Self {
-        Self { public: AnyVerifyingKey::new(algorithm, key.public()), key }
+    fn new(algorithm: Algorithm, key: Box<dyn Signing>) -> Self {
+        Self { public: AnyVerifyingKey::new(algorithm, key.public().copy(false)), key }
     }
 
-    /// A new key, from the system's randomness.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Randomness`].
+    /// As [`SigningKey::generate`].
     #[cfg(feature = "getrandom")]
     pub fn generate(algorithm: Algorithm) -> Result<Self, Error> {
         Self::generate_with_rng(algorithm, &mut getrandom::SysRng)
     }
 
-    /// A new key, from `rng`.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Randomness`].
+    /// As [`SigningKey::generate_with_rng`].
     pub fn generate_with_rng<R: TryCryptoRng + ?Sized>(algorithm: Algorithm, rng: &mut R) -> Result<Self, Error> {
-        Ok(Self::new(algorithm, (algorithm.0.generate)(&mut WithOurError(rng))?))
+        Ok(Self::new(algorithm, (algorithm.0.generate)(&mut |bytes| draw(rng, bytes))?))
     }
 
-    /// The key of a [`seed`](Self::seed) or of [`as_bytes`](Self::as_bytes), told apart by length.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Length`] or [`Error::CorruptPrivateKey`]; for a composite, [`Error::CompositeLength`] or
-    /// [`Error::InvalidTraditionalKey`]; for SKCN, [`Error::UnusableMatrixSeed`].
+    /// As [`SigningKey::from_bytes`].
     pub fn from_bytes(algorithm: Algorithm, bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Self::new(algorithm, (algorithm.0.private_from_bytes)(bytes)?))
+        Ok(Self::new(algorithm, (algorithm.0.signing_key)(bytes)?))
     }
 
-    /// [`Self::from_bytes`] for a seed alone.
-    ///
-    /// # Errors
-    ///
-    /// The same, or [`Error::NoSuchFormat`] for a composite.
+    /// As [`SigningKey::from_seed`]. A composite gives [`Error::NoSuchFormat`].
     pub fn from_seed(algorithm: Algorithm, seed: &[u8]) -> Result<Self, Error> {
-        (algorithm.0.check_len)(Item::Seed, seed)?;
+        algorithm.facts().check(Item::Seed, seed.len())?;
         Self::from_bytes(algorithm, seed)
     }
 
-    /// [`Self::from_bytes`] for an expanded key alone.
-    ///
-    /// # Errors
-    ///
-    /// The same, or [`Error::NoSuchFormat`] for a composite.
+    /// As [`SigningKey::from_expanded`]. For a composite it is [`Self::from_bytes`].
     pub fn from_expanded(algorithm: Algorithm, bytes: &[u8]) -> Result<Self, Error> {
-        (algorithm.0.check_len)(Item::PrivateKey, bytes)?;
+        algorithm.facts().check(Item::PrivateKey, bytes.len())?;
         Self::from_bytes(algorithm, bytes)
     }
 
     /// The key's algorithm.
     pub fn algorithm(&self) -> Algorithm {
-        self.public.algorithm
+        self.public.algorithm()
     }
 
-    /// The seed, unless the key is a composite or came from its expanded form. It is secret.
-    pub fn seed(&self) -> Option<&[u8]> {
-        self.key.known_seed()
-    }
-
-    /// The private key as its specification encodes it: the expanded key, or both halves of a
-    /// composite. It is secret.
+    /// As [`SigningKey::as_bytes`].
     pub fn as_bytes(&self) -> &[u8] {
-        self.key.bytes()
+        self.seed().unwrap_or(self.whole())
     }
 
-    /// [`Self::as_bytes`], unless the key is a composite, which has no expanded form.
+    /// As [`SigningKey::seed`].
+    pub fn seed(&self) -> Option<&[u8]> {
+        self.key.seed()
+    }
+
+    /// As [`SigningKey::as_expanded`]. A composite has none.
     pub fn as_expanded(&self) -> Option<&[u8]> {
-        (!self.algorithm().is_composite()).then(|| self.as_bytes())
+        (!self.algorithm().is_composite()).then(|| self.whole())
     }
 
-    /// A faster copy of this key, with its tables on the heap. It pays from the second signature on.
-    #[must_use]
-    pub fn prepare(&self) -> Self {
-        Self { key: self.key.prepared(), public: self.public.clone() }
+    pub(crate) fn whole(&self) -> &[u8] {
+        self.key.whole()
     }
 
     /// The public key.
@@ -117,65 +97,34 @@ impl AnySigningKey {
         &self.public
     }
 
-    /// Starts a message that comes in pieces. The context may be empty.
-    ///
-    /// ```
-    /// use lattisig::{Algorithm, AnySigningKey};
-    ///
-    /// let key = AnySigningKey::generate(Algorithm::ML_DSA_65)?;
-    /// let mut stream = key.stream(b"backups")?;
-    /// std::io::copy(&mut &b"any reader"[..], &mut stream)?;
-    /// let signature = stream.sign()?;
-    /// key.verifying_key().verify_with_context(b"any reader", b"backups", &signature)?;
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// [`Error::ContextTooLong`] past 255 bytes, or [`Error::NoContext`] for Dilithium and SKCN.
-    pub fn stream(&self, context: &[u8]) -> Result<SigningStream<'_>, Error> {
-        Ok(SigningStream(Stream { key: self, hasher: self.hasher_with_context(context)? }))
+    /// As [`SigningKey::prepare`].
+    #[must_use]
+    pub fn prepare(&self) -> Self {
+        Self { key: self.key.copy(true), public: self.public.clone() }
     }
 
-    /// [`Self::hasher_with_context`] with the empty context.
-    ///
-    /// # Errors
-    ///
-    /// See [`AnyVerifyingKey::required_prehash`].
+    /// As [`SigningKey::hasher`].
     pub fn hasher(&self) -> Result<AnyMessageHasher, Error> {
         self.hasher_with_context(&[])
     }
 
-    /// Starts a message that comes in pieces, for [`Self::sign_message_with`] or its kin.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Self::stream`].
+    /// As [`SigningKey::hasher_with_context`].
     pub fn hasher_with_context(&self, context: &[u8]) -> Result<AnyMessageHasher, Error> {
-        self.public.may_sign.and(self.public.check_mode(None))?;
-        Ok(AnyMessageHasher(self.algorithm(), self.key.start(context)?))
+        self.public.limits.allow_signing(None)?;
+        self.key.hasher(context)
     }
 
-    /// Signs any form of message with the given randomness. The other signing methods end here.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Self::stream`], [`Error::UnusableKey`] for a form or a use that the key does not allow,
-    /// [`Error::WeakPreHash`], or in theory [`Error::TooManyAttempts`].
+    /// As [`SigningKey::sign_message_with`].
     pub fn sign_message_with(
         &self,
         message: &AnyMessage<'_>,
         randomness: Randomness<'_>,
     ) -> Result<AnySignature, Error> {
-        self.public.may_sign.and(self.public.check_mode(message.prehash()))?;
-        self.key.sign_form(&message.0, randomness)
+        self.public.limits.allow_signing(message.prehash())?;
+        self.key.sign(message, randomness)
     }
 
-    /// Signs any form of message, hedged with 32 bytes from `rng`.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Self::sign_message_with`], or [`Error::Randomness`].
+    /// As [`SigningKey::sign_message_with_rng`].
     pub fn sign_message_with_rng<R: TryCryptoRng + ?Sized>(
         &self,
         rng: &mut R,
@@ -184,33 +133,36 @@ impl AnySigningKey {
         hedged(rng, |randomness| self.sign_message_with(message, randomness))
     }
 
-    /// Signs any form of message, hedged with the system's randomness.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Self::sign_message_with_rng`].
+    /// As [`SigningKey::sign_message`].
     #[cfg(feature = "getrandom")]
     pub fn sign_message(&self, message: &AnyMessage<'_>) -> Result<AnySignature, Error> {
         self.sign_message_with_rng(&mut getrandom::SysRng, message)
     }
 
-    /// Signs a message that is bound to a context, which the verifier must give too.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Self::stream`], or [`Error::Randomness`].
+    /// As [`SigningKey::sign_with_context`].
     #[cfg(feature = "getrandom")]
     pub fn sign_with_context(&self, message: &[u8], context: &[u8]) -> Result<AnySignature, Error> {
-        self.sign_message(&AnyMessage(super::message::Form::Whole { message, context }))
+        self.sign_message(&AnyMessage::with_context(message, context)?)
     }
 
-    /// Signs without randomness: one key and message always give one signature.
-    ///
-    /// # Errors
-    ///
-    /// In theory, [`Error::TooManyAttempts`].
+    /// As [`SigningKey::sign_deterministic`].
     pub fn sign_deterministic(&self, message: &[u8]) -> Result<AnySignature, Error> {
         self.sign_message_with(&AnyMessage::new(message), Randomness::Deterministic)
+    }
+}
+
+impl<A: Suite> From<&SigningKey<A>> for AnySigningKey {
+    fn from(key: &SigningKey<A>) -> Self {
+        Self::new(Algorithm::of::<A>(), Signing::copy(key, false))
+    }
+}
+
+impl<A: Suite> TryFrom<&AnySigningKey> for SigningKey<A> {
+    type Error = Error;
+
+    fn try_from(any: &AnySigningKey) -> Result<Self, Error> {
+        any.public.limits.allow_signing(None)?;
+        lattisig_core::without_copies(|| <dyn Any>::downcast_ref(&*any.key).cloned().ok_or(any.public.is_not::<A>()))
     }
 }
 
@@ -227,7 +179,7 @@ impl RandomizedSigner<AnySignature> for AnySigningKey {
 #[cfg(feature = "getrandom")]
 impl signature::Signer<AnySignature> for AnySigningKey {
     fn try_sign(&self, message: &[u8]) -> signature::Result<AnySignature> {
-        Ok(self.sign_with_context(message, &[])?)
+        Ok(self.sign_message(&AnyMessage::new(message))?)
     }
 }
 
@@ -243,14 +195,14 @@ impl KeypairRef for AnySigningKey {
 
 impl Clone for AnySigningKey {
     fn clone(&self) -> Self {
-        Self { key: self.key.duplicate(), public: self.public.clone() }
+        Self { key: self.key.copy(false), public: self.public.clone() }
     }
 }
 
 /// Compares the secrets in constant time. Whether the seeds are known does not count.
 impl PartialEq for AnySigningKey {
     fn eq(&self, other: &Self) -> bool {
-        self.public == other.public && self.as_bytes().ct_eq(other.as_bytes()).into()
+        self.public == other.public && self.whole().ct_eq(other.whole()).into()
     }
 }
 

@@ -1,44 +1,38 @@
 //! A public key of any algorithm.
 
 use alloc::boxed::Box;
-use core::fmt;
+use core::any::Any;
 use core::hash::{Hash, Hasher};
 
 use signature::Verifier;
 
-use super::erased::Public;
-use super::message::Form;
-use super::stream::Stream;
-use super::{Algorithm, AnyMessage, AnyMessageHasher, AnySignature, VerifyingStream};
-use crate::public_bytes::debug_prefix;
-use crate::{Error, KeyProblem, PreHash};
+use super::algorithm::Algorithm;
+use super::erased::Verifying;
+use super::limits::Limits;
+use super::message::{AnyMessage, AnyMessageHasher};
+use super::signature::AnySignature;
+use crate::{Error, PreHash, Suite, VerifyingKey};
 
-/// A public key whose [`Algorithm`] is known only at run time. `From` and `TryFrom` convert
-/// references to it from and to the typed keys.
+/// A [`VerifyingKey`] whose [`Algorithm`] is known only at run time. Its methods have the errors of that key's, and
+/// [`Error::NoContext`] for Dilithium and SKCN. `From` and `TryFrom` convert references between the two.
 ///
 /// A key from outside chooses its own algorithm. If only some will do, check [`Self::algorithm`]. A key from a JWK or
 /// COSE_Key does only what its `use` and `key_ops` allow, and otherwise gives [`Error::UnusableKey`].
 pub struct AnyVerifyingKey {
-    pub(super) algorithm: Algorithm,
-    pub(super) key: Box<dyn Public>,
-    pub(crate) required_prehash: Option<PreHash>,
-    /// What the `use` and `key_ops` of its file allow this key and its private key.
-    pub(crate) may_sign: Result<(), Error>,
-    pub(crate) may_verify: Result<(), Error>,
+    algorithm: Algorithm,
+    key: Box<dyn Verifying>,
+    /// Those of its private key too.
+    pub(crate) limits: Limits,
 }
 
 impl AnyVerifyingKey {
-    pub(super) fn new(algorithm: Algorithm, key: Box<dyn Public>) -> Self {
-        Self { algorithm, key, required_prehash: None, may_sign: Ok(()), may_verify: Ok(()) }
+    pub(super) fn new(algorithm: Algorithm, key: Box<dyn Verifying>) -> Self {
+        Self { algorithm, key, limits: Limits::NONE }
     }
 
-    /// A public key as its specification encodes it, even a [blank one](Error::BlankKey).
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Length`]; for a composite, [`Error::CompositeLength`] or [`Error::InvalidTraditionalKey`].
+    /// As [`VerifyingKey::from_bytes`].
     pub fn from_bytes(algorithm: Algorithm, bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Self::new(algorithm, (algorithm.0.public_from_bytes)(bytes)?))
+        Ok(Self::new(algorithm, (algorithm.0.verifying_key)(bytes)?))
     }
 
     /// The key's algorithm.
@@ -48,78 +42,61 @@ impl AnyVerifyingKey {
 
     /// The key as its specification encodes it.
     pub fn as_bytes(&self) -> &[u8] {
-        self.key.bytes()
+        self.key.as_bytes()
     }
 
     /// The hash of HashML-DSA, if the key was stored under one of that mode's identifiers. Such a key takes only
     /// [`AnyMessage::prehashed`] with this hash, and gives [`Error::UnusableKey`] for any other message.
     pub fn required_prehash(&self) -> Option<PreHash> {
-        self.required_prehash
+        self.limits.prehash
     }
 
-    pub(crate) fn check_mode(&self, prehash: Option<PreHash>) -> Result<(), Error> {
-        if self.required_prehash.is_some() && self.required_prehash != prehash {
-            return Err(Error::UnusableKey(KeyProblem::OnlyForPreHash));
-        }
-        Ok(())
-    }
-
-    #[cfg(feature = "key-file")]
-    pub(crate) fn check_not_blank(&self) -> Result<(), Error> {
-        self.key.check_not_blank()
-    }
-
-    /// A faster copy of this key, with its tables on the heap. It pays from the second signature on.
+    /// As [`VerifyingKey::prepare`].
     #[must_use]
     pub fn prepare(&self) -> Self {
-        Self { key: self.key.prepared(), ..*self }
+        Self { key: self.key.copy(true), ..*self }
     }
 
-    /// [`Self::hasher_with_context`] with the empty context.
-    ///
-    /// # Errors
-    ///
-    /// See [`Self::required_prehash`].
+    /// As [`VerifyingKey::hasher`].
     pub fn hasher(&self) -> Result<AnyMessageHasher, Error> {
         self.hasher_with_context(&[])
     }
 
-    /// Starts a message that comes in pieces, for [`Self::verify_message`] or for its μ.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Self::stream`].
+    /// As [`VerifyingKey::hasher_with_context`].
     pub fn hasher_with_context(&self, context: &[u8]) -> Result<AnyMessageHasher, Error> {
-        self.may_verify.and(self.check_mode(None))?;
-        Ok(AnyMessageHasher(self.algorithm, self.key.start(context)?))
+        self.limits.allow_verifying(None)?;
+        self.key.hasher(context)
     }
 
-    /// Verifies any form of message. The other verifying methods end here.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Self::verify_with_context`], or [`Error::UnusableKey`] for a form that the key does not take.
+    /// As [`VerifyingKey::verify_message`]. A signature of the wrong length gives [`Error::Length`].
     pub fn verify_message(&self, message: &AnyMessage<'_>, signature: &AnySignature) -> Result<(), Error> {
-        self.may_verify.and(self.check_mode(message.prehash()))?;
-        self.key.verify_form(&message.0, signature.as_bytes())
+        self.limits.allow_verifying(message.prehash())?;
+        self.key.verify(message, signature)
     }
 
-    /// Starts a message that comes in pieces. The context may be empty.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::ContextTooLong`] past 255 bytes, or [`Error::NoContext`] for Dilithium and SKCN.
-    pub fn stream(&self, context: &[u8]) -> Result<VerifyingStream<'_>, Error> {
-        Ok(VerifyingStream(Stream { key: self, hasher: self.hasher_with_context(context)? }))
-    }
-
-    /// Verifies a message that is bound to a context.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Self::stream`] and [`VerifyingStream::verify`].
+    /// As [`VerifyingKey::verify_with_context`].
     pub fn verify_with_context(&self, message: &[u8], context: &[u8], signature: &AnySignature) -> Result<(), Error> {
-        self.verify_message(&AnyMessage(Form::Whole { message, context }), signature)
+        self.verify_message(&AnyMessage::with_context(message, context)?, signature)
+    }
+
+    /// The error for a conversion to a typed key of another algorithm.
+    pub(super) fn is_not<A: Suite>(&self) -> Error {
+        Error::WrongAlgorithm { expected: A::FACTS.name, actual: self.algorithm.name() }
+    }
+}
+
+impl<A: Suite> From<&VerifyingKey<A>> for AnyVerifyingKey {
+    fn from(key: &VerifyingKey<A>) -> Self {
+        Self::new(Algorithm::of::<A>(), key.copy(false))
+    }
+}
+
+impl<A: Suite> TryFrom<&AnyVerifyingKey> for VerifyingKey<A> {
+    type Error = Error;
+
+    fn try_from(any: &AnyVerifyingKey) -> Result<Self, Error> {
+        any.limits.allow_verifying(None)?;
+        <dyn Any>::downcast_ref(&*any.key).cloned().ok_or(any.is_not::<A>())
     }
 }
 
@@ -129,22 +106,18 @@ impl Verifier<AnySignature> for AnyVerifyingKey {
     }
 }
 
-impl AsRef<[u8]> for AnyVerifyingKey {
-    fn as_ref(&self) -> &[u8] {
-        self.as_bytes()
-    }
-}
+crate::public_bytes::public_bytes!(AnyVerifyingKey, |key| key.algorithm.name());
 
 impl Clone for AnyVerifyingKey {
     fn clone(&self) -> Self {
-        Self { key: self.key.duplicate(), ..*self }
+        Self { key: self.key.copy(false), ..*self }
     }
 }
 
 impl PartialEq for AnyVerifyingKey {
     fn eq(&self, other: &Self) -> bool {
-        (self.algorithm, self.required_prehash, self.as_bytes())
-            == (other.algorithm, other.required_prehash, other.as_bytes())
+        (self.algorithm, self.limits.prehash, self.as_bytes())
+            == (other.algorithm, other.limits.prehash, other.as_bytes())
     }
 }
 
@@ -153,11 +126,5 @@ impl Eq for AnyVerifyingKey {}
 impl Hash for AnyVerifyingKey {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (self.algorithm, self.as_bytes()).hash(state);
-    }
-}
-
-impl fmt::Debug for AnyVerifyingKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        debug_prefix("AnyVerifyingKey", self.algorithm.name(), self.as_bytes(), f)
     }
 }

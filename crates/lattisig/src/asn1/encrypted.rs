@@ -3,12 +3,12 @@
 use alloc::vec::Vec;
 
 use lattisig_core::wiping_stack;
-use pkcs8::der::{AnyRef, ErrorKind, Tag, Tagged};
-use pkcs8::pkcs5::pbes2::{self, EncryptionScheme, Kdf, Parameters, Pbkdf2Prf, Salt};
+use pkcs8::der::{ErrorKind, Tag, Tagged};
+use pkcs8::pkcs5::pbes2::{self, EncryptionScheme, Kdf, Parameters, Pbkdf2Prf};
 use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier};
 use zeroize::Zeroizing;
 
-use super::{fields, no_key};
+use super::parsing::{fields, reason};
 use crate::{Error, KeyProblem};
 
 const MAX_PBKDF2_ITERATIONS: u32 = 10_000_000;
@@ -38,9 +38,9 @@ pub fn decrypt(der: &[u8], password: &[u8]) -> Result<Zeroizing<Vec<u8>>, Error>
 /// The parameters and the ciphertext of an EncryptedPrivateKeyInfo, unless a password would take too long to try.
 pub fn within_limits(der: &[u8]) -> Result<(Parameters, &[u8]), Error> {
     let [algorithm, ciphertext] = fields(der).ok_or(INVALID)?;
-    let algorithm: AlgorithmIdentifierRef<'_> = algorithm.decode_as().map_err(no_key)?;
+    let algorithm: AlgorithmIdentifierRef<'_> = algorithm.decode_as().map_err(reason)?;
     let parts = algorithm.parameters.filter(|_| algorithm.oid == pbes2::PBES2_OID);
-    let parts: Vec<_> = parts.ok_or(Error::UnsupportedEncryption)?.decode_as().map_err(no_key)?;
+    let parts: Vec<_> = parts.ok_or(Error::UnsupportedEncryption)?.decode_as().map_err(reason)?;
     let [kdf, cipher] = parts[..] else { return Err(INVALID) };
     let parameters = Parameters { encryption: read_cipher(cipher)?, kdf: read_kdf(kdf)? };
     match &parameters.kdf {
@@ -86,13 +86,12 @@ fn read_cipher(cipher: AlgorithmIdentifierRef<'_>) -> Result<EncryptionScheme, E
 }
 
 fn read_kdf(kdf: AlgorithmIdentifierRef<'_>) -> Result<Kdf, Error> {
-    let fields = kdf.parameters.and_then(|fields| fields.decode_as::<Vec<AnyRef<'_>>>().ok()).unwrap_or_default();
     Kdf::try_from(kdf).map_err(|error| match error.kind() {
         ErrorKind::OidUnknown { oid } if TRUNCATED_SHA512.contains(&oid) => {
             unread("the key's PBKDF2 uses SHA-512/224 or SHA-512/256, which is not read")
         }
         ErrorKind::OidUnknown { .. } => Error::UnsupportedEncryption,
-        _ if fields.first().is_some_and(|salt| salt.value().len() > Salt::MAX_LEN) => {
+        ErrorKind::Length { tag: Tag::OctetString } => {
             unread("the key's salt has more than 32 bytes, the most that is read")
         }
         _ => INVALID,

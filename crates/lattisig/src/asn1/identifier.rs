@@ -2,6 +2,7 @@
 
 use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier};
 
+use crate::any::Accepted;
 use crate::{Algorithm, AnyVerifyingKey, Error, PreHash};
 
 /// As oqs-provider, BouncyCastle and Botan have them.
@@ -56,11 +57,14 @@ pub(super) fn check_no_parameters(identifier: &AlgorithmIdentifierRef<'_>) -> Re
 }
 
 /// The algorithm, and the hash if the key is for HashML-DSA alone.
-pub(super) fn algorithm_of(identifier: &AlgorithmIdentifierRef<'_>) -> Result<(Algorithm, Option<PreHash>), Error> {
-    let mut kinds = Algorithm::all().flat_map(|algorithm| [(algorithm, None), (algorithm, Some(PreHash::Sha512))]);
-    let kind = kinds.find(|(algorithm, prehash)| oid_of(*algorithm, *prehash) == Some(identifier.oid));
-    let kind = kind.ok_or_else(|| refusal(identifier.oid))?;
-    check_no_parameters(identifier).map(|()| kind)
+pub(super) fn algorithm_of(
+    identifier: &AlgorithmIdentifierRef<'_>,
+    accepted: Accepted,
+) -> Result<(Algorithm, Option<PreHash>), Error> {
+    let prehash = HASH_ML_DSA.iter().find(|(_, oid)| *oid == identifier.oid).map(|_| PreHash::Sha512);
+    let algorithm = accepted.find(|algorithm| oid_of(algorithm, prehash) == Some(identifier.oid));
+    let algorithm = algorithm.ok_or_else(|| refusal(identifier.oid))??;
+    check_no_parameters(identifier).map(|()| (algorithm, prehash))
 }
 
 fn oid_of(algorithm: Algorithm, prehash: Option<PreHash>) -> Option<ObjectIdentifier> {
@@ -68,11 +72,8 @@ fn oid_of(algorithm: Algorithm, prehash: Option<PreHash>) -> Option<ObjectIdenti
     if prehash.is_some() { listed(HASH_ML_DSA) } else { algorithm.oid().or_else(|| listed(ROUND_3)) }
 }
 
-impl AnyVerifyingKey {
-    pub(super) fn required_oid(&self, format: &'static str) -> Result<ObjectIdentifier, Error> {
-        oid_of(self.algorithm(), self.required_prehash)
-            .ok_or(Error::NoSuchFormat { key: self.algorithm().name(), format })
-    }
+pub(super) fn oid_of_key(key: &AnyVerifyingKey, format: &'static str) -> Result<ObjectIdentifier, Error> {
+    oid_of(key.algorithm(), key.limits.prehash).ok_or(Error::NoSuchFormat { key: key.algorithm().name(), format })
 }
 
 fn refusal(oid: ObjectIdentifier) -> Error {

@@ -4,11 +4,12 @@ use alloc::vec::Vec;
 
 use pkcs8::der::asn1::{ContextSpecificRef, OctetStringRef};
 use pkcs8::der::{Encode, TagMode, TagNumber};
-use pkcs8::{ObjectIdentifier, PrivateKeyInfoRef, SecretDocument};
+use pkcs8::{PrivateKeyInfoRef, SecretDocument};
 use zeroize::Zeroizing;
 
-use super::identifier::identifier;
-use crate::Error;
+use super::identifier::{identifier, oid_of_key};
+use super::parsing::unencodable;
+use crate::{AnySigningKey, Error};
 
 /// What a stored private key holds. The first three are those of RFC 9881, section 6. The rest are
 /// older forms, which OpenSSL still reads and writes.
@@ -32,43 +33,43 @@ pub enum PrivateKeyForm {
 
 pub(super) const SEED_TAG: TagNumber = TagNumber(0);
 
-impl PrivateKeyForm {
+impl AnySigningKey {
     /// The seed if it is known, as RFC 9881 recommends.
-    pub(crate) fn preferred(seed: Option<&[u8]>) -> Self {
-        if seed.is_some() { Self::Seed } else { Self::Expanded }
+    pub(crate) fn shortest_form(&self) -> PrivateKeyForm {
+        if self.seed().is_some() || self.algorithm().is_composite() {
+            PrivateKeyForm::Seed
+        } else {
+            PrivateKeyForm::Expanded
+        }
     }
 
-    pub(super) fn has_seed(self) -> bool {
-        matches!(self, Self::Seed | Self::Both | Self::BareSeed)
+    /// The same, but for round 3.1 the form that oqs-provider reads.
+    pub(crate) fn pkcs8_form(&self) -> PrivateKeyForm {
+        if self.algorithm().oid().is_some() { self.shortest_form() } else { PrivateKeyForm::OqsKeyPair }
     }
 
-    /// The content of the `privateKey` field. Each buffer is allocated once, at its
-    /// full size, so none leaves a copy behind.
-    pub(super) fn wrap(self, seed: Option<&[u8]>, expanded: &[u8], public: &[u8]) -> Result<Zeroizing<Vec<u8>>, Error> {
-        let seed = || seed.ok_or(Error::NoSeed);
+    /// Each buffer is allocated once, at its full size, so none leaves a copy behind.
+    pub(crate) fn to_info(&self, form: PrivateKeyForm) -> Result<SecretDocument, Error> {
+        use PrivateKeyForm::*;
+
+        let (algorithm, whole, public) = (self.algorithm(), self.whole(), self.public.as_bytes());
+        let oid = oid_of_key(&self.public, "PKCS#8")?;
+        let no_such = |format| Error::NoSuchFormat { key: algorithm.name(), format };
+        let seed = || algorithm.oid().ok_or(no_such("a seed in PKCS#8")).and(self.seed().ok_or(Error::NoSeed));
         let octets = |bytes| OctetStringRef::new(bytes).map_err(unencodable);
-        let content = match self {
-            Self::Seed => {
-                ContextSpecificRef { tag_number: SEED_TAG, tag_mode: TagMode::Implicit, value: &octets(seed()?)? }
-                    .to_der()
-            }
-            Self::Expanded => octets(expanded)?.to_der(),
-            Self::Both => [octets(seed()?)?, octets(expanded)?].to_der(),
-            Self::BareSeed => Ok(seed()?.to_vec()),
-            Self::BareExpanded => Ok(expanded.to_vec()),
-            Self::OqsKeyPair => {
-                OctetStringRef::new(&Zeroizing::new([expanded, public].concat())).and_then(|pair| pair.to_der())
-            }
+        let content = match form {
+            Seed if algorithm.is_composite() => Ok(whole.to_vec()),
+            _ if algorithm.is_composite() => return Err(no_such("a form other than the seed")),
+            Seed => ContextSpecificRef { tag_number: SEED_TAG, tag_mode: TagMode::Implicit, value: &octets(seed()?)? }
+                .to_der(),
+            Expanded => octets(whole)?.to_der(),
+            Both => [octets(seed()?)?, octets(whole)?].to_der(),
+            BareSeed => Ok(seed()?.to_vec()),
+            BareExpanded => Ok(whole.to_vec()),
+            OqsKeyPair => OctetStringRef::new(&Zeroizing::new([whole, public].concat())).and_then(|pair| pair.to_der()),
         };
-        content.map(Zeroizing::new).map_err(unencodable)
+        let content: Zeroizing<Vec<u8>> = Zeroizing::new(content.map_err(unencodable)?);
+        let content = OctetStringRef::new(&content).map_err(unencodable)?;
+        PrivateKeyInfoRef::new(identifier(oid), content).try_into().map_err(unencodable)
     }
-}
-
-pub(super) fn encode(oid: ObjectIdentifier, content: &[u8]) -> pkcs8::Result<SecretDocument> {
-    PrivateKeyInfoRef::new(identifier(oid), OctetStringRef::new(content)?).try_into()
-}
-
-/// The encoders fail only on lengths far past those of any key.
-pub(crate) fn unencodable<E>(_: E) -> Error {
-    Error::MalformedKeyFile("it is too long to encode")
 }

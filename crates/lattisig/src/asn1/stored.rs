@@ -1,7 +1,6 @@
 //! Reading the `privateKey` field of PKCS#8.
 
 use alloc::vec::Vec;
-use core::ops::RangeInclusive;
 
 use pkcs8::PrivateKeyInfoRef;
 use pkcs8::der::asn1::BitStringRef;
@@ -9,41 +8,60 @@ use pkcs8::der::{self, AnyRef, Decode, Reader, Tag, Tagged};
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
-use super::fields;
+use super::parsing::fields;
+use super::private::PrivateKeyForm::{self, *};
 use super::private::SEED_TAG;
 use super::public::key_bytes;
-use crate::PrivateKeyForm::{self, *};
-use crate::{Error, Item};
+use crate::{Algorithm, AnySigningKey, Error, Item, KeyProblem};
 
 const SEED_LEN: usize = 32;
-const NO_FORM: Error = Error::MalformedKeyFile("its private key has no form or length that its algorithm allows");
+
+/// The key, once every other part that was stored is known to agree with it.
+pub(super) fn load(
+    info: &PrivateKeyInfoRef<'_>,
+    algorithm: Algorithm,
+) -> Result<(AnySigningKey, PrivateKeyForm), Error> {
+    let (bytes, len) = (info.private_key.as_bytes(), *algorithm.private_key_len().end());
+    let is_round_3 = algorithm.oid().is_none();
+    let is_structured = is_round_3 && bytes.len() > len && bytes[0] == 0x30;
+    let stored = match algorithm.is_composite() {
+        #[cfg(feature = "__ecdsa")]
+        true if bytes.len() > len => Stored::with_point(bytes).or_else(|| Some(Stored::new(Seed, &[bytes]))),
+        true => Some(Stored::new(Seed, &[bytes])),
+        false if is_structured => Stored::structured(bytes).ok(),
+        false => Stored::of_rfc_9881(bytes, len, *algorithm.public_key_len().end()),
+    };
+    // No library stores a key of round 3.1 as its seed.
+    let stored = stored.filter(|stored| !is_round_3 || stored.key.len() == len);
+    let stored = stored.ok_or(Error::UnusableKey(KeyProblem::OtherLayout))?;
+
+    let key = AnySigningKey::from_bytes(algorithm, &stored.key)?;
+    if stored.expanded.is_some_and(|expanded| expanded.ct_ne(key.whole()).into()) {
+        return Err(Error::KeyPartsDisagree(Item::PrivateKey));
+    }
+    // Version 2 of PKCS#8 has the public key too. Beside a structured private key, it is a SEQUENCE of ρ and t1.
+    let (public, beside) = (key.public.as_bytes(), info.public_key.as_ref().map(key_bytes).transpose()?);
+    let parts = beside.filter(|_| is_structured).and_then(fields::<2>).map(|parts| parts.map(AnyRef::value).concat());
+    let has_point = stored.point.is_none_or(|(point, len)| ends_with_point(public, point, len));
+    if !has_point || [stored.public, parts.as_deref().or(beside)].iter().flatten().any(|stored| *stored != public) {
+        return Err(Error::KeyPartsDisagree(Item::PublicKey));
+    }
+    Ok((key, stored.form))
+}
 
 /// The bytes to load a key from, and the parts that must then agree with it.
-pub(super) struct Stored<'a> {
-    pub form: PrivateKeyForm,
+struct Stored<'a> {
+    form: PrivateKeyForm,
     key: Zeroizing<Vec<u8>>,
     expanded: Option<&'a [u8]>,
-    /// From `oqskeypair`, and from version 2 of PKCS#8.
-    public: Vec<Vec<u8>>,
+    public: Option<&'a [u8]>,
     /// From the ECPrivateKey of a composite, with the length of a coordinate.
     point: Option<(&'a [u8], usize)>,
 }
 
 impl<'a> Stored<'a> {
     fn new(form: PrivateKeyForm, pieces: &[&[u8]]) -> Self {
-        Self { form, key: Zeroizing::new(pieces.concat()), expanded: None, public: Vec::new(), point: None }
-    }
-
-    fn with_public_key_of(mut self, info: &PrivateKeyInfoRef<'_>) -> Result<Self, Error> {
-        self.public.extend(info.public_key.as_ref().map(key_bytes).transpose()?.map(Vec::from));
-        Ok(self)
-    }
-
-    /// A composite key, whose bytes have no further wrapping.
-    pub fn composite(info: &PrivateKeyInfoRef<'a>, lengths: RangeInclusive<usize>) -> Result<Self, Error> {
-        let bytes = info.private_key.as_bytes();
-        let with_point = if bytes.len() > *lengths.end() { Self::with_point(bytes) } else { None };
-        with_point.unwrap_or_else(|| Self::new(Seed, &[bytes])).with_public_key_of(info)
+        Self { form, key: Zeroizing::new(pieces.concat()), expanded: None, public: None, point: None }
     }
 
     /// The draft leaves the point out of an ECPrivateKey, and OpenSSL puts it in.
@@ -55,31 +73,6 @@ impl<'a> Stored<'a> {
         let mut key = sec1::EcPrivateKey::from_der(traditional).ok()?;
         let point = Some((key.public_key.take()?, key.private_key.len()));
         Some(Self { point, ..Self::new(Seed, &[seed, &Zeroizing::new(key.to_der().ok()?)]) })
-    }
-
-    #[cfg(not(feature = "__ecdsa"))]
-    fn with_point(_: &[u8]) -> Option<Self> {
-        None
-    }
-
-    /// An ML-DSA key whose expanded form has `len` bytes.
-    pub fn ml_dsa(info: &PrivateKeyInfoRef<'a>, len: usize) -> Result<Self, Error> {
-        Self::of_rfc_9881(info.private_key.as_bytes(), len).ok_or(NO_FORM)?.with_public_key_of(info)
-    }
-
-    /// A key of round 3.1, which no library stores as a seed.
-    pub fn round3(info: &PrivateKeyInfoRef<'a>, len: usize) -> Result<Self, Error> {
-        let bytes = info.private_key.as_bytes();
-        let is_structured = bytes.len() > len && bytes[0] == 0x30;
-        let stored = if is_structured { Self::structured(bytes).ok() } else { Self::of_rfc_9881(bytes, len) };
-        let mut stored = stored.filter(|stored| stored.key.len() == len).ok_or(NO_FORM)?.with_public_key_of(info)?;
-        // Beside a structured private key, the public key is a SEQUENCE of ρ and t1.
-        for public in stored.public.iter_mut().filter(|_| is_structured) {
-            if let Some(parts) = fields::<2>(public) {
-                *public = parts.map(AnyRef::value).concat();
-            }
-        }
-        Ok(stored)
     }
 
     /// BouncyCastle's: a version, then ρ, K, tr, s1, s2 and t0.
@@ -95,7 +88,7 @@ impl<'a> Stored<'a> {
     }
 
     /// The forms of that RFC, and the older ones.
-    fn of_rfc_9881(bytes: &'a [u8], len: usize) -> Option<Self> {
+    fn of_rfc_9881(bytes: &'a [u8], len: usize, public_len: usize) -> Option<Self> {
         // No tagged form has the length of a bare one, so no secret byte is taken for a tag.
         if bytes.len() == SEED_LEN {
             return Some(Self::new(BareSeed, &[bytes]));
@@ -111,10 +104,10 @@ impl<'a> Stored<'a> {
             {
                 Some(Self::new(Seed, &[value]))
             }
-            Tag::OctetString => Some(match value.split_at_checked(len)? {
-                (key, []) => Self::new(Expanded, &[key]),
-                (key, public) => Self { public: [public.into()].into(), ..Self::new(OqsKeyPair, &[key]) },
-            }),
+            Tag::OctetString if value.len() == len => Some(Self::new(Expanded, &[value])),
+            Tag::OctetString if value.len() == len + public_len => {
+                Some(Self { public: Some(&value[len..]), ..Self::new(OqsKeyPair, &[&value[..len]]) })
+            }
             Tag::Sequence => {
                 let [seed, expanded] =
                     fields(bytes)?.map(|field| (field.tag() == Tag::OctetString).then(|| field.value()));
@@ -123,22 +116,6 @@ impl<'a> Stored<'a> {
             }
             _ => None,
         }
-    }
-
-    pub fn key(&self) -> &[u8] {
-        &self.key
-    }
-
-    /// Checks the other parts against those of the key that was loaded from [`Self::key`].
-    pub fn check(&self, expanded: &[u8], public: &[u8]) -> Result<(), Error> {
-        if self.expanded.is_some_and(|stored| stored.ct_ne(expanded).into()) {
-            return Err(Error::KeyPartsDisagree(Item::PrivateKey));
-        }
-        let has_point = self.point.is_none_or(|(point, len)| ends_with_point(public, point, len));
-        if !has_point || self.public.iter().any(|stored| stored != public) {
-            return Err(Error::KeyPartsDisagree(Item::PublicKey));
-        }
-        Ok(())
     }
 }
 

@@ -1,75 +1,40 @@
 //! The message representative M′, which both halves sign.
 
 use core::fmt;
-use core::marker::PhantomData;
 
 use digest::{FixedOutput, Update};
 use lattisig_core::{wiping_stack, without_copies};
 use zeroize::Zeroizing;
 
-use super::Composite;
 use super::bytes::Bytes;
-use crate::Error;
+use super::definition::Definition;
 use crate::prehash::HashStack;
+use crate::suite::{Hashing, Messages, Suite};
+use crate::{Error, KeyProblem, PreHash};
 
+const NOT_ML_DSA: Error = Error::UnusableKey(KeyProblem::NotMlDsa);
 const PREFIX: &[u8; 32] = b"CompositeAlgorithmSignatures2025";
 
-/// Room for the prefix, the longest label, the context with its length, and the pre-hash.
-type Representative = Bytes<[u8; 32 + 37 + 1 + 255 + 64]>;
-
-/// What is signed or verified: M′ = Prefix ‖ Label ‖ len(ctx) ‖ ctx ‖ PH(M). It is wiped on drop.
+/// What a composite signs. It hashes its bytes as they come, so it is also what a key's `hasher` gives. It is wiped
+/// on drop.
 #[derive(Clone)]
-pub struct Message<C>(Zeroizing<Representative>, PhantomData<C>);
-
-impl<C: Composite> Message<C> {
-    /// A message with the empty context.
-    pub fn new(message: &[u8]) -> Self {
-        Self::of_parts(&[message])
-    }
-
-    /// A message bound to a context, which the verifier must give too.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::ContextTooLong`] past 255 bytes.
-    pub fn with_context(message: &[u8], context: &[u8]) -> Result<Self, Error> {
-        without_copies(|| Ok(MessageHasher::with_context(context)?.finish_with(&[message])))
-    }
-
-    pub(super) fn of_parts(parts: &[&[u8]]) -> Self {
-        MessageHasher::new().finish_with(parts)
-    }
-
-    pub(super) fn for_traditional(&self) -> &[u8] {
-        self.0.as_slice()
-    }
-
-    /// ML-DSA takes the label as its context too, so its half is no plain signature even of M′.
-    pub(super) fn for_ml_dsa(&self) -> Result<crate::Message<'_, C::MlDsa>, Error> {
-        crate::Message::with_context(self.0.as_slice(), C::LABEL.as_bytes())
-    }
-}
-
-/// Takes a message in pieces, in constant memory. Get one from a key's `hasher`. It is wiped on drop.
-#[derive(Clone)]
-pub struct MessageHasher<C: Composite> {
-    start: Representative,
+pub struct Message<C: Definition> {
+    /// M′ before the hash, with room for the prefix, the longest label, the context with its length, and the hash.
+    start: Bytes<[u8; 32 + 37 + 1 + 255 + 64]>,
     hash: C::PreHash,
 }
 
-impl<C: Composite> MessageHasher<C> {
-    pub(super) fn new() -> Self {
-        Self::start(0, &[])
-    }
-
-    pub(crate) fn with_context(context: &[u8]) -> Result<Self, Error> {
-        let len = u8::try_from(context.len()).map_err(|_| Error::ContextTooLong(context.len()))?;
-        Ok(Self::start(len, context))
-    }
-
-    fn start(len: u8, context: &[u8]) -> Self {
+impl<C: Definition> Message<C> {
+    /// A message bound to a context of up to 255 bytes, which the verifier must give too. It may be empty.
+    pub fn with_context(message: &[u8], context: &[u8]) -> Result<Self, Error> {
         const { assert!(C::LABEL.len() <= 37) };
-        Self { start: Bytes::of(&[PREFIX, C::LABEL.as_bytes(), &[len], context]), hash: Default::default() }
+        let len = u8::try_from(context.len()).map_err(|_| Error::ContextTooLong(context.len()))?;
+        without_copies(|| {
+            let mut whole =
+                Self { start: Bytes::of(&[PREFIX, C::LABEL.as_bytes(), &[len], context]), hash: Default::default() };
+            whole.update(message);
+            Ok(whole)
+        })
     }
 
     /// Appends to the message.
@@ -77,55 +42,52 @@ impl<C: Composite> MessageHasher<C> {
         wiping_stack::<HashStack, _>(|| self.hash.update(piece));
     }
 
-    /// The message so far, ready to be signed or verified.
-    pub fn finish(&self) -> Message<C> {
-        without_copies(|| {
-            let mut whole = Zeroizing::new(self.start.clone());
-            wiping_stack::<HashStack, _>(|| whole.append(&self.hash.clone().finalize_fixed()));
-            Message(whole, PhantomData)
-        })
+    /// The message so far.
+    pub fn finish(&self) -> Self {
+        without_copies(|| self.clone())
     }
 
-    pub(crate) fn finish_with(&mut self, parts: &[&[u8]]) -> Message<C> {
-        parts.iter().for_each(|part| self.update(part));
+    /// Gives `then` M′ = Prefix ‖ Label ‖ len(ctx) ‖ ctx ‖ PH(M), as each half takes it. ML-DSA has the label as its
+    /// context too, so its half is no plain signature even of M′.
+    pub(super) fn with_halves<T>(
+        &self,
+        then: impl FnOnce(&crate::Message<'_, C::MlDsa>, &[u8]) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut m_prime = Zeroizing::new(self.start.clone());
+        wiping_stack::<HashStack, _>(|| m_prime.append(&self.hash.clone().finalize_fixed()));
+        then(&crate::Message::with_context(m_prime.as_ref(), C::LABEL.as_bytes())?, m_prime.as_ref())
+    }
+}
+
+impl<C: Definition> Hashing for Message<C> {
+    fn update(&mut self, piece: &[u8]) {
+        self.update(piece);
+    }
+
+    fn finish_mu(&self) -> Result<[u8; 64], Error> {
+        Err(NOT_ML_DSA)
+    }
+}
+
+impl<C: Definition + for<'a> Suite<Message<'a> = Self>> Messages<C> for Message<C> {
+    fn framed<'a>(hash: Option<PreHash>, context: &'a [u8], body: &'a [u8]) -> Result<C::Message<'a>, Error> {
+        if hash.is_some() { Err(NOT_ML_DSA) } else { Self::with_context(body, context) }
+    }
+
+    fn external_mu(_: &[u8; 64]) -> Result<Self, Error> {
+        Err(NOT_ML_DSA)
+    }
+
+    fn finish(&self) -> Self {
         self.finish()
     }
 }
 
 #[cfg(feature = "std")]
-crate::io::write_is_update!([C: Composite] MessageHasher<C>);
+crate::io::write_is_update!([C: Definition] Message<C>);
 
-impl<C: Composite> fmt::Debug for Message<C> {
+impl<C: Definition> fmt::Debug for Message<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Message<{}>(..)", C::NAME)
+        write!(f, "Message<{}>(..)", C::FACTS.name)
     }
 }
-
-impl<C: Composite> fmt::Debug for MessageHasher<C> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "MessageHasher<{}>(..)", C::NAME)
-    }
-}
-
-/// The methods that start a message in pieces, which both keys have.
-macro_rules! hashers {
-    ($key:ident) => {
-        impl<C: Composite> $key<C> {
-            /// Starts a message that comes in pieces.
-            pub fn hasher(&self) -> MessageHasher<C> {
-                MessageHasher::new()
-            }
-
-            /// [`Self::hasher`] for a message that is bound to a context.
-            ///
-            /// # Errors
-            ///
-            /// [`Error::ContextTooLong`] past 255 bytes.
-            pub fn hasher_with_context(&self, context: &[u8]) -> Result<MessageHasher<C>, Error> {
-                MessageHasher::with_context(context)
-            }
-        }
-    };
-}
-
-pub(super) use hashers;

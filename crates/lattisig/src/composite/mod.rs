@@ -15,19 +15,18 @@
 //!
 //! Composites are not strongly unforgeable: others can make a second signature of a message that was
 //! signed, so never use a signature as an identifier.
+//! The `rsa` crate leaves copies of a key's primes in freed memory.
 
 mod bytes;
+mod definition;
+mod keys;
 mod message;
-mod signature;
-mod signing_key;
 mod table;
 mod traditional;
-mod verifying_key;
 
-#[cfg(feature = "alloc")]
-pub(crate) use bytes::lengths;
-pub use message::{Message, MessageHasher};
-pub use signature::Signature;
-pub use signing_key::SigningKey;
+pub use keys::Composite;
+pub use message::Message;
 pub use table::*;
-pub use verifying_key::VerifyingKey;
+
+#[doc(no_inline)]
+pub use crate::{SigningKey, VerifyingKey};

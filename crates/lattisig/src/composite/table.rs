@@ -1,43 +1,14 @@
 //! The 18 composites, as types.
 
-use core::fmt::Debug;
-use core::hash::Hash;
-
-use digest::FixedOutput;
 use digest::const_oid::ObjectIdentifier;
 
-use super::bytes::lengths;
+use super::bytes::Bytes;
+use super::definition::Definition;
+use super::keys::{Composite, PrivateHalves, PublicHalves};
+use super::message::Message;
 use super::traditional::*;
-use crate::{ByteArray, Item, MlDsa};
-
-/// A composite, such as `MlDsa65P256`. Only this crate implements it.
-pub trait Composite: sealed::Definition + Copy + Debug + Default + Eq + Hash + Send + Sync + 'static {
-    /// The draft's name without its `id-`, for example `"MLDSA65-ECDSA-P256-SHA512"`.
-    const NAME: &'static str;
-}
-
-pub(super) mod sealed {
-    use super::*;
-
-    pub trait Definition {
-        #[doc(hidden)]
-        const OID: ObjectIdentifier;
-        #[doc(hidden)]
-        const LABEL: &'static str;
-        #[doc(hidden)]
-        type MlDsa: MlDsa;
-        #[doc(hidden)]
-        type Traditional: Traditional;
-        #[doc(hidden)]
-        type PreHash: FixedOutput + Default + Clone + Send + Sync;
-        #[doc(hidden)]
-        type PublicKeyBytes: ByteArray;
-        #[doc(hidden)]
-        type PrivateKeyBytes: ByteArray;
-        #[doc(hidden)]
-        type SignatureBytes: ByteArray;
-    }
-}
+use crate::facts::{Facts, Length};
+use crate::{MlDsa, MlDsaSuite, Suite};
 
 #[cfg(feature = "composite-ed448")]
 type Shake256 = digest::XofFixedWrapper<shake::Shake256, digest::consts::U64>;
@@ -74,13 +45,15 @@ macro_rules! with_all_composites {
 #[cfg(feature = "alloc")]
 pub(crate) use with_all_composites;
 
-macro_rules! label {
-    ($name:literal) => {
-        concat!("COMPSIG-", $name)
-    };
-    ($_name:literal, $label:literal) => {
-        label!($label)
-    };
+const fn facts<P: MlDsa, T: Traditional>(name: &'static str, oid: &str) -> Facts {
+    Facts {
+        name,
+        oid: Some(ObjectIdentifier::new_unwrap(oid)),
+        seed_len: None,
+        public_key: Length::new(P::PUBLIC_KEY_LEN, T::PUBLIC_KEY_LEN),
+        private_key: Length::new(P::SEED_LEN, T::PRIVATE_KEY_LEN),
+        signature: Length::new(P::SIGNATURE_LEN, T::SIGNATURE_LEN),
+    }
 }
 
 macro_rules! types {
@@ -91,21 +64,33 @@ macro_rules! types {
         pub struct $type;
 
         #[cfg(feature = $feature)]
-        impl Composite for $type {
-            const NAME: &'static str = $name;
-        }
+        const _: () = {
+            const FACTS: Facts = facts::<crate::$ml_dsa, $traditional>($name, concat!("1.3.6.1.5.5.7.6.", $arc));
 
-        #[cfg(feature = $feature)]
-        impl sealed::Definition for $type {
-            const OID: ObjectIdentifier = ObjectIdentifier::new_unwrap(concat!("1.3.6.1.5.5.7.6.", $arc));
-            const LABEL: &'static str = label!($name $(, $label)?);
-            type MlDsa = crate::$ml_dsa;
-            type Traditional = $traditional;
-            type PreHash = $hash;
-            type PublicKeyBytes = [u8; *lengths::<$type>(Item::PublicKey).end()];
-            type PrivateKeyBytes = [u8; *lengths::<$type>(Item::PrivateKey).end()];
-            type SignatureBytes = [u8; *lengths::<$type>(Item::Signature).end()];
-        }
+            impl Composite for $type {}
+
+            impl MlDsaSuite for $type {}
+
+            impl Suite for $type {
+                type Message<'a> = Message<Self>;
+                type Hasher = Message<Self>;
+
+                const FACTS: &'static Facts = &FACTS;
+                type Private = PrivateHalves<Self>;
+                type Public = PublicHalves<Self>;
+                type Signed = Bytes<<Self as Definition>::SignatureBytes>;
+            }
+
+            impl Definition for $type {
+                const LABEL: &'static str = [$(concat!("COMPSIG-", $label),)? concat!("COMPSIG-", $name)][0];
+                type MlDsa = crate::$ml_dsa;
+                type Traditional = $traditional;
+                type PreHash = $hash;
+                type PublicKeyBytes = [u8; *FACTS.public_key.whole.end()];
+                type PrivateKeyBytes = [u8; *FACTS.private_key.whole.end()];
+                type SignatureBytes = [u8; *FACTS.signature.whole.end()];
+            }
+        };
     )*};
 }
 

@@ -3,8 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Key, KeyFile};
-use crate::{AnySigningKey, AnyVerifyingKey, Error, KeyProblem};
+use crate::{AnyVerifyingKey, Error, KeyProblem};
 
 /// The members `kid`, `use` and `key_ops` of a JWK (RFC 7517, section 4) or a COSE_Key. Other encodings have none.
 /// They are text from the file, so escape them before printing.
@@ -34,9 +33,17 @@ impl KeyAttributes {
 
     /// What keeps this key, or else its private key, as restricted as it was read.
     pub(super) fn restricting(key: &AnyVerifyingKey, is_private: bool) -> Self {
-        let is_restricted = key.may_verify.is_err() || is_private && key.may_sign.is_err();
-        let key_ops = is_restricted.then(|| key.may_verify.iter().map(|()| "verify".into()).collect());
+        let is_restricted = key.limits.verifying.is_err() || is_private && key.limits.signing.is_err();
+        let key_ops = is_restricted.then(|| key.limits.verifying.iter().map(|()| "verify".into()).collect());
         Self { key_ops, ..Self::default() }
+    }
+
+    pub(super) fn allow_signing(&self) -> Result<(), Error> {
+        self.check(self.lists("sign"), "sign")
+    }
+
+    pub(super) fn allow_verifying(&self, is_private: bool) -> Result<(), Error> {
+        self.check(is_private && self.lists("sign") || self.lists("verify"), "verify")
     }
 
     pub(super) fn is_for_signatures(&self) -> bool {
@@ -52,40 +59,5 @@ impl KeyAttributes {
             return Err(Error::UnusableKey(KeyProblem::NotForSignatures));
         }
         if is_listed { Ok(()) } else { Err(Error::UnusableKey(KeyProblem::NotForOperation(operation))) }
-    }
-}
-
-impl KeyFile {
-    /// The key's `kid`, `use` and `key_ops`.
-    pub fn attributes(&self) -> &KeyAttributes {
-        &self.attributes
-    }
-
-    /// Tells ahead of time whether `use` and `key_ops` allow signing. If not, the key refuses to sign.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::UnusableKey`], which names the member.
-    pub fn check_may_sign(&self) -> Result<(), Error> {
-        self.attributes.check(self.attributes.lists("sign"), "sign")
-    }
-
-    /// The same for verifying, which a private key that may sign may do too.
-    ///
-    /// # Errors
-    ///
-    /// The same.
-    pub fn check_may_verify(&self) -> Result<(), Error> {
-        let signs = matches!(self.key, Key::Private(..)) && self.attributes.lists("sign");
-        self.attributes.check(signs || self.attributes.lists("verify"), "verify")
-    }
-
-    /// Hands those answers to the key, so that they hold for its copies too.
-    pub(super) fn restricted(mut self) -> Self {
-        let answers = (self.check_may_sign(), self.check_may_verify());
-        if let Key::Private(AnySigningKey { public, .. }, _) | Key::Public(public) = &mut self.key {
-            (public.may_sign, public.may_verify) = answers;
-        }
-        self
     }
 }

@@ -8,10 +8,14 @@ use minicbor::data::Type;
 use minicbor::{Decoder, Encoder, decode};
 use sha2::{Digest, Sha256};
 
+use super::attributes::KeyAttributes;
+use super::encoding::{is_akp, not_a_key};
+use super::file::Key;
+use super::key_pair;
 use super::set::Found;
-use super::{Key, KeyAttributes, key_pair};
-use crate::asn1::unencodable;
-use crate::{AnyVerifyingKey, Error};
+use crate::any::Accepted;
+use crate::asn1::parsing::unencodable;
+use crate::{AnyVerifyingKey, Error, KeyProblem};
 
 const KTY: i64 = 1;
 const KID: i64 = 2;
@@ -25,7 +29,8 @@ const AKP: i64 = 7;
 const OPERATIONS: [&str; 8] =
     ["sign", "verify", "encrypt", "decrypt", "wrapKey", "unwrapKey", "deriveKey", "deriveBits"];
 
-const MALFORMED: Error = Error::MalformedKeyFile("it starts like a COSE_Key but is not one valid CBOR map");
+const MALFORMED: Error = Error::MalformedKeyFile("a COSE_Key is one valid CBOR map");
+const OTHER: Error = Error::UnusableKey(KeyProblem::OtherAlgorithm("COSE_Key"));
 
 /// A label, or a member of `key_ops`.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -34,19 +39,25 @@ enum Label {
     Text(String),
 }
 
-pub(super) fn read(bytes: &[u8], found: &mut Found) -> Result<(), Error> {
-    let keys = if is_array(bytes) { items(bytes)? } else { [bytes].into() };
+pub(super) fn read(bytes: &[u8], is_named: bool, found: &mut Found) -> Result<(), Error> {
+    let accepted = found.accepted;
+    // One file in four starts as CBOR does, so that alone does not make it a damaged key.
+    let outer = items(bytes)
+        .map_err(|error| if is_named || is_akp(bytes) { error } else { not_a_key(bytes.len(), accepted.only) })?;
     let is_priv = |name: &&[u8]| label(name) == Ok(Label::Number(PRIV.into()));
-    let has_priv = |map| items(map).is_ok_and(|items| items.iter().step_by(2).any(is_priv));
-    keys.into_iter().try_for_each(|map| found.add_entry(key(map), || has_priv(map)))
+    let mut add = |entries: Result<Vec<&[u8]>, Error>| {
+        let has_priv = entries.as_ref().is_ok_and(|entries| entries.iter().step_by(2).any(is_priv));
+        found.add_entry(entries.and_then(|entries| key(&entries, accepted)), has_priv)
+    };
+    if !is_array(bytes) {
+        return add(Ok(outer));
+    }
+    outer.into_iter().try_for_each(|map| add(if is_array(map) { Err(MALFORMED) } else { items(map) }))
 }
 
-fn key(map: &[u8]) -> Result<(Key, KeyAttributes), Error> {
-    if is_array(map) {
-        return Err(MALFORMED);
-    }
+fn key(entries: &[&[u8]], accepted: Accepted) -> Result<(Key, KeyAttributes), Error> {
     let mut values = BTreeMap::new();
-    for entry in items(map)?.chunks(2) {
+    for entry in entries.chunks(2) {
         let &[name, value] = entry else { return Err(MALFORMED) };
         if values.insert(label(name)?, value).is_some() {
             return Err(Error::MalformedKeyFile("a label of the COSE_Key is repeated"));
@@ -63,16 +74,15 @@ fn key(map: &[u8]) -> Result<(Key, KeyAttributes), Error> {
         Some(1) => return Err(Error::ForeignKey(Some("EdDSA, X25519 or X448"))),
         Some(2) => return Err(Error::ForeignKey(Some("ECDSA or ECDH"))),
         Some(3) => return Err(Error::ForeignKey(Some("RSA"))),
-        Some(4) => return Err(Error::ForeignKey(Some("a symmetric algorithm"))),
-        _ => return Err(Error::ForeignKey(None)),
+        _ => return Err(OTHER),
     }
     let alg = number(alg, "the COSE_Key has no alg")?;
-    let algorithm = key_pair::ALGORITHMS.into_iter().find(|(_, known)| Some(*known) == alg);
+    let algorithm = key_pair::algorithm(accepted, |_, number| Some(number) == alg).ok_or(OTHER)??;
     let [public, seed] = [public, seed].map(|value| {
         let bytes = value.map(|value| Decoder::new(value).bytes()).transpose();
         bytes.map_err(|_| Error::MalformedKeyFile("\"pub\" or \"priv\" is not a byte string"))
     });
-    let key = key_pair::key(algorithm.ok_or(Error::ForeignKey(None))?.0, public?, seed?)?;
+    let key = key_pair::key(algorithm, public?, seed?)?;
     // It should be bytes, but some programs write text.
     let kid =
         kid.and_then(|kid| Decoder::new(kid).bytes().or_else(|_| Decoder::new(kid).str().map(str::as_bytes)).ok());

@@ -5,60 +5,45 @@ use alloc::vec::Vec;
 use pkcs8::ObjectIdentifier;
 use pkcs8::der::{AnyRef, Decode, ErrorKind, Reader, SliceReader, Tag, TagNumber, Tagged};
 
-use super::Key;
-use crate::asn1::{NO_KEY, no_key};
+use super::file::Key;
+use crate::any::Accepted;
+use crate::asn1::parsing::{fields, reason};
 use crate::{AnySigningKey, AnyVerifyingKey, Error, KeyProblem};
 
+const NO_KEY: Error = Error::UnusableKey(KeyProblem::OtherDer);
 const EXTENSIONS: Tag = Tag::ContextSpecific { constructed: true, number: TagNumber(3) };
 const BASIC_CONSTRAINTS: ObjectIdentifier = ObjectIdentifier::new_unwrap("2.5.29.19");
 
-pub(super) fn read(bytes: &[u8]) -> Result<Key, Error> {
+pub(super) fn read(bytes: &[u8], accepted: Accepted) -> Result<Key, Error> {
     use Tag::{BitString, Integer, OctetString, Sequence};
 
     let whole = AnyRef::from_der(bytes).map_err(|error| match error.kind() {
         ErrorKind::Incomplete { .. } => Error::TruncatedKeyFile,
-        ErrorKind::TrailingData { .. } => Error::MalformedKeyFile("other bytes follow its DER"),
-        _ => no_key(error),
+        _ => reason(error),
     })?;
-    let fields: Vec<AnyRef<'_>> = whole.decode_as().map_err(no_key)?;
+    let fields: Vec<AnyRef<'_>> = whole.decode_as().map_err(reason)?;
+    let public_key = |info: AnyRef<'_>| AnyVerifyingKey::from_info(&info.decode_as().map_err(reason)?, accepted);
     match fields.iter().map(Tagged::tag).collect::<Vec<_>>()[..] {
         [Integer, Sequence, OctetString, ..] => {
-            let (key, form) = AnySigningKey::from_info(&whole.decode_as().map_err(no_key)?)?;
+            let (key, form) = AnySigningKey::from_info(&whole.decode_as().map_err(reason)?, accepted)?;
             Ok(Key::Private(key, form))
         }
         [Sequence, OctetString] => {
             #[cfg(feature = "encryption")]
             crate::asn1::encrypted::within_limits(bytes)?;
-            Ok(Key::Encrypted(bytes.to_vec()))
+            Ok(Key::Encrypted(bytes.to_vec(), accepted))
         }
         [Sequence, BitString] => public_key(whole).map(Key::Public),
-        [Sequence, Sequence, BitString] => certified_key(fields[0]).map(Key::Certified),
-        // PKCS#1 and SEC 1, which OpenSSL writes for these algorithms unless told otherwise.
-        [Integer, Integer] | [Integer, Integer, _, _, _, _, _, _, _] => Err(Error::ForeignKey(Some("RSA"))),
-        [Integer, OctetString, ..] => Err(Error::ForeignKey(Some("ECDSA or ECDH"))),
-        [Integer, Sequence] | [Integer, Sequence, Sequence] => {
-            Err(Error::MalformedKeyFile("it looks like PKCS#12; take the key out with `openssl pkcs12`"))
+        [Sequence, Sequence, BitString] => {
+            public_key(*fields_after_version(fields[0])?.get(5).ok_or(NO_KEY)?).map(Key::Certified)
         }
-        _ => Err(NO_KEY),
-    }
-}
-
-fn public_key(info: AnyRef<'_>) -> Result<AnyVerifyingKey, Error> {
-    AnyVerifyingKey::from_info(&info.decode_as().map_err(no_key)?)
-}
-
-fn certified_key(tbs_certificate: AnyRef<'_>) -> Result<AnyVerifyingKey, Error> {
-    match fields_after_version(tbs_certificate)?[..] {
-        [_, _, _, _, _, key, ..] => public_key(key),
-        // RFC 2986, section 4.1.
-        [version, _, _, _] if version.tag() == Tag::Integer => Err(Error::UnusableKey(KeyProblem::CertificateRequest)),
         _ => Err(NO_KEY),
     }
 }
 
 /// RFC 5280, section 4.1: serial number, algorithm, issuer, validity, subject, key and so on.
 fn fields_after_version(tbs_certificate: AnyRef<'_>) -> Result<Vec<AnyRef<'_>>, Error> {
-    let fields: Vec<AnyRef<'_>> = tbs_certificate.decode_as().map_err(no_key)?;
+    let fields: Vec<AnyRef<'_>> = tbs_certificate.decode_as().map_err(reason)?;
     Ok(fields.into_iter().skip_while(|field| field.tag().is_context_specific()).collect())
 }
 
@@ -73,7 +58,7 @@ pub(super) struct Certificate<'a> {
 }
 
 pub(super) fn certificate(bytes: &[u8]) -> Option<Certificate<'_>> {
-    let [tbs_certificate, _, _] = crate::asn1::fields(bytes)?;
+    let [tbs_certificate, _, _] = fields(bytes)?;
     let fields = fields_after_version(tbs_certificate).ok()?;
     let [_, _, issuer, _, subject, key, ref optional @ ..] = fields[..] else { return None };
     let extensions = optional.iter().find(|field| field.tag() == EXTENSIONS);
@@ -95,5 +80,5 @@ pub(super) fn certificate(bytes: &[u8]) -> Option<Certificate<'_>> {
 
 /// The bytes of the first value.
 pub(super) fn first_len(bytes: &[u8]) -> Result<usize, Error> {
-    SliceReader::new(bytes).and_then(|mut reader| reader.tlv_bytes()).map(<[u8]>::len).map_err(no_key)
+    SliceReader::new(bytes).and_then(|mut reader| reader.tlv_bytes()).map(<[u8]>::len).map_err(reason)
 }

@@ -5,7 +5,9 @@ use alloc::vec::Vec;
 
 use pkcs8::pkcs5::pbes2::Kdf;
 
-use super::{Key, KeyFile, classify, der};
+use super::der;
+use super::encoding::starts_as_der;
+use super::file::{Key, KeyFile};
 use crate::Error;
 use crate::asn1::encrypted;
 
@@ -44,7 +46,7 @@ const P: u16 = 5;
 impl KeyFile {
     /// How the password is hashed, if the key is encrypted. Writing the key again with this does not weaken it.
     pub fn password_hash(&self) -> Option<PasswordHash> {
-        let Key::Encrypted(der) = &self.key else { return None };
+        let Key::Encrypted(der, _) = &self.key else { return None };
         Some(match encrypted::within_limits(der).ok()?.0.kdf {
             Kdf::Pbkdf2(kdf) if kdf.iteration_count > ITERATIONS => {
                 PasswordHash::CostlierPbkdf2 { iterations: kdf.iteration_count }
@@ -65,14 +67,14 @@ impl KeyFile {
     ///
     /// [`Error::WrongPassword`], or what [`Self::parse`] finds wrong with the key inside.
     pub fn decrypt(&self, password: &[u8]) -> Result<Self, Error> {
-        let Key::Encrypted(der) = &self.key else { return Ok(self.clone()) };
+        let Key::Encrypted(der, accepted) = &self.key else { return Ok(self.clone()) };
         let plain = &encrypted::decrypt(der, password)?;
         // CBC has no tag, and one wrong password in 256 gives good padding.
-        if !bool::from(classify::is_der(plain)) {
+        if !starts_as_der(plain) {
             return Err(Error::WrongPassword);
         }
-        match der::read(plain)? {
-            key @ Key::Private(..) => Self { key, attributes: self.attributes.clone(), ..*self }.checked(),
+        match der::read(plain, *accepted)? {
+            key @ Key::Private(..) => Self::new(self.encoding(), self.rank, key, self.attributes().clone()),
             _ => Err(Error::MalformedKeyFile("what it encrypts is not a private key")),
         }
     }
@@ -87,7 +89,7 @@ impl crate::AnySigningKey {
     /// [`Error::NoSuchFormat`] or [`Error::Randomness`].
     pub fn encode_encrypted(
         &self,
-        encoding: super::Encoding,
+        encoding: super::encoding::Encoding,
         password: &[u8],
         hash: PasswordHash,
     ) -> Result<Vec<u8>, Error> {
@@ -95,13 +97,13 @@ impl crate::AnySigningKey {
         use pkcs8::pkcs5::pbes2::Parameters;
         use pkcs8::pkcs5::scrypt;
 
-        use super::Encoding;
-        use crate::asn1::unencodable;
+        use super::encoding::Encoding;
+        use crate::asn1::parsing::unencodable;
 
         if !matches!(encoding, Encoding::Pem | Encoding::Der) {
             return Err(Error::NoSuchFormat { key: "an encrypted key", format: "an encoding other than PEM or DER" });
         }
-        let plain = self.to_pkcs8_der_as(self.pkcs8_form())?;
+        let plain = self.to_info(self.pkcs8_form())?;
         let [mut salt, mut iv] = [[0; 16]; 2];
         getrandom::fill(&mut salt).and_then(|()| getrandom::fill(&mut iv)).map_err(|_| Error::Randomness)?;
         let pbkdf2 =

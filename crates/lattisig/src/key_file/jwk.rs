@@ -10,11 +10,16 @@ use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
-use super::classify::has;
-use super::set::{Found, OTHER_ALG, OTHER_KTY};
-use super::{Key, KeyAttributes, key_pair};
-use crate::asn1::unencodable;
-use crate::{AnyVerifyingKey, Error};
+use super::attributes::KeyAttributes;
+use super::encoding::has;
+use super::file::Key;
+use super::key_pair;
+use super::set::Found;
+use crate::any::Accepted;
+use crate::asn1::parsing::unencodable;
+use crate::{AnyVerifyingKey, Error, KeyProblem};
+
+const OTHER: Error = Error::UnusableKey(KeyProblem::OtherAlgorithm("JWK"));
 
 /// What tells a set from a key, and our keys from others. No type here contains itself, and `serde_json` passes
 /// over other values in a loop, so nesting takes no stack.
@@ -23,8 +28,6 @@ struct Kind<'a> {
     kty: Option<String>,
     #[serde(borrow)]
     alg: Option<&'a RawValue>,
-    #[serde(borrow)]
-    crv: Option<&'a RawValue>,
     #[serde(borrow)]
     keys: Option<Vec<&'a RawValue>>,
 }
@@ -49,18 +52,20 @@ pub(super) fn read(text: &str, found: &mut Found) -> Result<(), Error> {
         Kind { keys: Some(keys), .. } if !keys.is_empty() => return Err(Error::SeveralKeys("JSON Web Keys")),
         _ => vec![text],
     };
-    keys.into_iter().try_for_each(|json| found.add_entry(key(json), || has(json.as_bytes(), b"\"priv\"").into()))
+    keys.into_iter().try_for_each(|json| found.add_entry(key(json, found.accepted), has(json.as_bytes(), b"\"priv\"")))
 }
 
-fn key(json: &str) -> Result<(Key, KeyAttributes), Error> {
+fn key(json: &str, accepted: Accepted) -> Result<(Key, KeyAttributes), Error> {
     let kind: Kind<'_> = from_json(json)?;
     match kind.kty.as_deref().ok_or(Error::MalformedKeyFile("its JSON has no \"kty\" member, so it is not a JWK"))? {
         "AKP" => {}
-        kty => return Err(foreign(kind.crv.map(text).as_deref().unwrap_or(kty), OTHER_KTY)),
+        "OKP" => return Err(Error::ForeignKey(Some("EdDSA, X25519 or X448"))),
+        "EC" => return Err(Error::ForeignKey(Some("ECDSA or ECDH"))),
+        "RSA" => return Err(Error::ForeignKey(Some("RSA"))),
+        _ => return Err(OTHER),
     }
     let alg = &kind.alg.map(text).ok_or(Error::MalformedKeyFile("the JWK has no \"alg\" member"))?;
-    let (algorithm, _) =
-        key_pair::ALGORITHMS.into_iter().find(|(known, _)| known.name() == alg).ok_or(foreign(alg, OTHER_ALG))?;
+    let algorithm = key_pair::algorithm(accepted, |name, _| name == alg).ok_or(OTHER)??;
 
     let Members { public, seed, kid, key_use, key_ops } = from_json(json)?;
     let public = public.as_deref().map(decode).transpose()?;
@@ -87,17 +92,6 @@ fn from_json<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, Error> {
         }
         _ => Error::MalformedKeyFile("a JWK is one valid JSON value, with no comments, fences or trailing commas"),
     })
-}
-
-/// Names the algorithm in our own words, never in the file's. Any other name may be a misspelling.
-fn foreign(name: &str, otherwise: Error) -> Error {
-    if name == "oct" {
-        return Error::ForeignKey(Some("a symmetric algorithm"));
-    }
-    let known =
-        ["RSA", "P-256", "P-384", "P-521", "secp256k1", "Ed25519", "Ed448", "X25519", "X448", "ML-KEM", "SLH-DSA"];
-    let known = known.into_iter().find(|known| name.starts_with(known));
-    known.map_or(otherwise, |known| Error::ForeignKey(Some(known)))
 }
 
 fn decode(base64: &str) -> Result<Zeroizing<Vec<u8>>, Error> {

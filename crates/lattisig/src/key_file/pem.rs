@@ -8,12 +8,15 @@ use alloc::vec::Vec;
 use base64ct::{Base64, Encoding};
 use zeroize::Zeroizing;
 
-use super::set::{Found, Rank};
-use super::{KeyAttributes, bundle, der};
-use crate::{Error, KeyProblem};
+use super::encoding::starts_as_der;
+use super::file::Rank;
+use super::set::Found;
+use super::{bundle, der};
+use crate::Error;
 
-pub(super) const BEGIN: &str = "-----BEGIN ";
+const BEGIN: &str = "-----BEGIN ";
 const DASHES: &str = "-----";
+const NO_BLOCK: Error = Error::MalformedKeyFile("no PEM block in it stands free of quotes and other marks");
 
 /// The ends of labels.
 const KINDS: [(&str, Rank); 3] =
@@ -23,16 +26,10 @@ pub(super) fn read(text: &str, found: &mut Found) -> Result<(), Error> {
     let blocks = places(text, BEGIN).filter_map(|start| block(text, start).transpose());
     let blocks = blocks.collect::<Result<Vec<_>, _>>()?;
     let keys = Vec::from_iter(blocks.iter().filter_map(|(label, base64)| {
-        KINDS.into_iter().find_map(|(kind, rank)| Some((rank, contents(label.strip_suffix(kind)?, base64))))
+        KINDS.into_iter().find_map(|(kind, rank)| Some((rank, contents(label, label.strip_suffix(kind)?, base64))))
     }));
     if keys.is_empty() {
-        return Err(match blocks[..] {
-            [] if places(text, BEGIN).next().is_some() => Error::UnusableKey(KeyProblem::QuotedPem),
-            _ if blocks.iter().any(|(label, _)| label.ends_with("CERTIFICATE REQUEST")) => {
-                Error::UnusableKey(KeyProblem::CertificateRequest)
-            }
-            _ => Error::MalformedKeyFile("none of its PEM blocks is a PRIVATE KEY, a PUBLIC KEY or a CERTIFICATE"),
-        });
+        return Err(blocks.first().map_or(NO_BLOCK, |(label, _)| Error::UnknownPem((*label).into())));
     }
 
     let certificates = keys.iter().filter(|(rank, _)| *rank == Rank::Certificate);
@@ -46,7 +43,7 @@ pub(super) fn read(text: &str, found: &mut Found) -> Result<(), Error> {
         let bytes = bytes.as_ref().map_err(|error| *error);
         let is_authority = *rank == Rank::Certificate && are_subjects.next() != Some(true);
         let rank = if is_authority { Rank::Authority } else { *rank };
-        found.add_ranked(rank, bytes.and_then(|bytes| Ok((der::read(bytes)?, KeyAttributes::default()))))?;
+        found.add(rank, bytes.and_then(|bytes| der::read(bytes, found.accepted)))?;
     }
     Ok(())
 }
@@ -74,7 +71,7 @@ fn block(text: &str, start: usize) -> Result<Option<(&str, &str)>, Error> {
 }
 
 /// The DER of a block whose label starts with `qualifier`.
-fn contents(qualifier: &str, base64: &str) -> Result<Zeroizing<Vec<u8>>, Error> {
+fn contents(label: &str, qualifier: &str, base64: &str) -> Result<Zeroizing<Vec<u8>>, Error> {
     let foreign = [("RSA ", "RSA"), ("DSA ", "DSA"), ("EC ", "ECDSA or ECDH"), ("OPENSSH ", "OpenSSH")];
     if let Some((_, name)) = foreign.into_iter().find(|(start, _)| *start == qualifier) {
         return Err(Error::ForeignKey(Some(name)));
@@ -86,6 +83,10 @@ fn contents(qualifier: &str, base64: &str) -> Result<Zeroizing<Vec<u8>>, Error> 
     let decoded = Base64::decode(&*bytes, &mut der).map_err(|_| {
         Error::MalformedKeyFile("a PEM block has something other than whole base64, such as quotes or a written `\\n`")
     })?;
+    // Some programs put their algorithm's name in the label, and others keep a format of their own under it.
+    if !matches!(qualifier, "" | "ENCRYPTED ") && !starts_as_der(decoded) {
+        return Err(Error::UnknownPem(label.into()));
+    }
     // OpenSSL puts its settings of trust after such a certificate.
     let len = if qualifier == "TRUSTED " { der::first_len(decoded)? } else { decoded.len() };
     der.truncate(len);
@@ -93,7 +94,7 @@ fn contents(qualifier: &str, base64: &str) -> Result<Zeroizing<Vec<u8>>, Error> 
 }
 
 /// Where `mark`, which starts with a dash, is in `text`. `str::find` would skip ahead by the letters that it sees.
-pub(super) fn places(text: &str, mark: &str) -> impl Iterator<Item = usize> {
+fn places(text: &str, mark: &str) -> impl Iterator<Item = usize> {
     text.match_indices('-').map(|(place, _)| place).filter(move |place| text[*place..].starts_with(mark))
 }
 

@@ -2,31 +2,18 @@
 
 use alloc::vec::Vec;
 
-use super::{Encoding, Key, KeyAttributes, KeyFile, read};
-use crate::{Algorithm, Error, KeyProblem};
+use super::attributes::KeyAttributes;
+use super::encoding::Encoding;
+use super::file::{Key, KeyFile, Rank};
+use crate::any::Accepted;
+use crate::{Error, KeyProblem};
 
 const EMPTY: Error = Error::UnusableKey(KeyProblem::EmptySet);
 const NO_SUBJECT: Error = Error::SeveralKeys("certificates, and does not show which is the subject's");
 const MAX_KEYS: usize = 1000;
 
-/// These pass for another algorithm's key in a set, though alone they are more likely a misspelling.
-pub(super) const OTHER_KTY: Error = Error::MalformedKeyFile("its \"kty\" is not exactly \"AKP\"");
-pub(super) const OTHER_ALG: Error =
-    Error::MalformedKeyFile("its \"alg\" is not exactly ML-DSA-44, ML-DSA-65 or ML-DSA-87");
-
 /// Every key of ours in a file: a JWK Set, a COSE_KeySet, a PEM bundle, or a single key. Keys of other
 /// algorithms are passed over, and so are the entries of a set that cannot be read.
-///
-/// ```
-/// use lattisig::{Algorithm, AnySigningKey, Encoding, KeySet};
-///
-/// let mut bundle = Vec::new();
-/// for algorithm in [Algorithm::ML_DSA_44, Algorithm::ML_DSA_87] {
-///     bundle.extend(AnySigningKey::generate(algorithm)?.verifying_key().encode(Encoding::Pem)?);
-/// }
-/// assert_eq!(KeySet::parse(&bundle)?.keys()[1].algorithm(), Some(Algorithm::ML_DSA_87));
-/// # Ok::<(), lattisig::Error>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct KeySet {
     keys: Vec<KeyFile>,
@@ -36,37 +23,7 @@ pub struct KeySet {
     lost_private_key: Option<Error>,
 }
 
-/// How much a key is what its file is about, most first. Only PEM has more than the first rank.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Rank {
-    First,
-    PublicKey,
-    Certificate,
-    /// A certificate that is an authority of the others in the file, or may be.
-    Authority,
-}
-
 impl KeySet {
-    /// Reads the keys of a file in PEM, DER, JWK or COSE_Key. There is at least one.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`KeyFile::parse`]. In PEM, a damaged block fails the whole file if passing over it could put a
-    /// key of another role among the [main keys](Self::main_keys), or another private key in its place.
-    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
-        Self::parse_with(None, None, bytes)
-    }
-
-    /// [`Self::parse`] with what the caller knows. If the encoding is named, nothing is guessed. If the
-    /// algorithm is named, the key may be raw, and keys of any other are passed over.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`KeyFile::parse_as`].
-    pub fn parse_with(encoding: Option<Encoding>, algorithm: Option<Algorithm>, bytes: &[u8]) -> Result<Self, Error> {
-        read::read(bytes, encoding, algorithm)
-    }
-
     /// All the keys, in the order of the file.
     pub fn keys(&self) -> &[KeyFile] {
         &self.keys
@@ -94,7 +51,7 @@ impl KeySet {
     pub fn single(&self) -> Result<&KeyFile, Error> {
         let keys = self.lost_private_key.map_or_else(|| self.main_keys(), Err)?;
         let first = *keys.first().ok_or(EMPTY)?;
-        Err(Error::SeveralKeys(match (first.encoding, first.rank) {
+        Err(Error::SeveralKeys(match (first.encoding(), first.rank) {
             (_, rank) if keys.len() == 1 || rank == Rank::Certificate => return Ok(first),
             (Encoding::Jwk, _) => "JSON Web Keys",
             (Encoding::Cose, _) => "COSE keys",
@@ -109,7 +66,7 @@ impl KeySet {
     ///
     /// [`KeyProblem::NoSuchKid`] if there is none, or [`Error::SeveralKeys`].
     pub fn by_kid(&self, kid: &[u8]) -> Result<&KeyFile, Error> {
-        let mut keys = self.keys.iter().filter(|key| key.attributes.kid.as_deref() == Some(kid));
+        let mut keys = self.keys.iter().filter(|key| key.attributes().kid.as_deref() == Some(kid));
         let key = keys.next().ok_or(Error::UnusableKey(KeyProblem::NoSuchKid))?;
         keys.next().map_or(Ok(key), |_| Err(Error::SeveralKeys("keys with this kid")))
     }
@@ -118,7 +75,7 @@ impl KeySet {
 /// What a reader has found so far.
 pub(super) struct Found {
     encoding: Encoding,
-    expected: Option<Algorithm>,
+    pub accepted: Accepted,
     keys: Vec<KeyFile>,
     /// The first of the best rank among the keys of other algorithms, and among the damaged ones.
     foreign: Option<(Rank, Error)>,
@@ -127,38 +84,32 @@ pub(super) struct Found {
 }
 
 impl Found {
-    pub fn new(encoding: Encoding, expected: Option<Algorithm>) -> Self {
-        Self { encoding, expected, keys: Vec::new(), foreign: None, damaged: None, lost_private_key: None }
+    pub fn new(encoding: Encoding, accepted: Accepted) -> Self {
+        Self { encoding, accepted, keys: Vec::new(), foreign: None, damaged: None, lost_private_key: None }
     }
 
-    pub fn add(&mut self, key: Result<Key, Error>) -> Result<(), Error> {
-        self.add_ranked(Rank::First, key.map(|key| (key, KeyAttributes::default())))
+    pub fn add(&mut self, rank: Rank, key: Result<Key, Error>) -> Result<(), Error> {
+        self.add_ranked(rank, key.map(|key| (key, KeyAttributes::default())))
     }
 
-    /// An entry of a JWK Set or a COSE_KeySet. Only of a damaged one is it asked whether it has a `priv`.
+    /// An entry of a JWK Set or a COSE_KeySet.
     #[cfg(any(feature = "jwk", feature = "cose"))]
-    pub fn add_entry(
-        &mut self,
-        key: Result<(Key, KeyAttributes), Error>,
-        has_priv: impl FnOnce() -> bool,
-    ) -> Result<(), Error> {
-        let damage = key.as_ref().err().copied().filter(|error| !is_foreign(*error) && has_priv());
+    pub fn add_entry(&mut self, key: Result<(Key, KeyAttributes), Error>, has_priv: bool) -> Result<(), Error> {
+        let damage = key.as_ref().err().copied().filter(|error| !is_foreign(*error) && has_priv);
         self.lost_private_key = self.lost_private_key.or(damage);
         self.add_ranked(Rank::First, key)
     }
 
-    pub fn add_ranked(&mut self, rank: Rank, key: Result<(Key, KeyAttributes), Error>) -> Result<(), Error> {
-        let Self { encoding, expected, .. } = *self;
-        let (slot, error) =
-            match key.and_then(|(key, attributes)| KeyFile { encoding, key, attributes, rank, expected }.checked()) {
-                Ok(_) if self.keys.len() == MAX_KEYS => return Err(Error::UnusableKey(KeyProblem::TooManyKeys)),
-                Ok(key) => {
-                    self.keys.push(key);
-                    return Ok(());
-                }
-                Err(error) if is_foreign(error) => (&mut self.foreign, error),
-                Err(error) => (&mut self.damaged, error),
-            };
+    fn add_ranked(&mut self, rank: Rank, key: Result<(Key, KeyAttributes), Error>) -> Result<(), Error> {
+        let (slot, error) = match key.and_then(|(key, attributes)| KeyFile::new(self.encoding, rank, key, attributes)) {
+            Ok(_) if self.keys.len() == MAX_KEYS => return Err(Error::UnusableKey(KeyProblem::TooManyKeys)),
+            Ok(key) => {
+                self.keys.push(key);
+                return Ok(());
+            }
+            Err(error) if is_foreign(error) => (&mut self.foreign, error),
+            Err(error) => (&mut self.damaged, error),
+        };
         *slot = slot.filter(|(best, _)| *best <= rank).or(Some((rank, error)));
         Ok(())
     }
@@ -181,6 +132,9 @@ impl Found {
 fn is_foreign(error: Error) -> bool {
     matches!(
         error,
-        Error::ForeignKey(_) | Error::WrongAlgorithm { .. } | Error::FeatureDisabled(_) | OTHER_KTY | OTHER_ALG
+        Error::ForeignKey(_)
+            | Error::WrongAlgorithm { .. }
+            | Error::FeatureDisabled(_)
+            | Error::UnusableKey(KeyProblem::OtherAlgorithm(_))
     )
 }

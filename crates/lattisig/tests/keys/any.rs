@@ -4,11 +4,11 @@ use std::io::Write;
 
 use lattisig::signature::{RandomizedSigner, Signer, Verifier};
 use lattisig::{
-    Algorithm, AnySignature, AnySigningKey, AnyVerifyingKey, Error, Item, Message, MlDsa44, MlDsa65, Randomness,
-    SigningKey, VerifyingKey, round3,
+    Algorithm, AnySignature, AnySigningKey, AnyVerifyingKey, Encoding, Error, Item, Message, MlDsa44, MlDsa65,
+    Randomness, SigningKey, VerifyingKey, round3,
 };
 
-use crate::support::{FailsAfter, ML_DSA, Stuck, key};
+use crate::support::{FailsAfter, ML_DSA, Stuck, key, released, whole};
 
 #[test]
 fn names_parse_in_any_case() {
@@ -23,7 +23,7 @@ fn names_parse_in_any_case() {
         assert_eq!(name.parse::<Algorithm>(), Err(Error::UnknownAlgorithm), "{name:?}");
     }
     #[cfg(not(feature = "composite-p521"))]
-    assert_eq!("mldsa87-ecdsa-p521-sha512".parse::<Algorithm>(), Err(Error::FeatureDisabled("composite")));
+    assert_eq!("mldsa87-ecdsa-p521-sha512".parse::<Algorithm>(), Err(Error::UnknownAlgorithm));
 }
 
 #[test]
@@ -45,10 +45,13 @@ fn every_algorithm_signs_and_knows_its_sizes() {
         assert_ne!(key.sign(b"message"), signature, "{algorithm} is not hedged");
 
         assert_eq!(algorithm.seed_len(), key.seed().map(<[u8]>::len));
-        assert!(algorithm.private_key_len().contains(&key.as_bytes().len()));
+        assert!(algorithm.private_key_len().contains(&whole(&key).len()));
         assert!(algorithm.public_key_len().contains(&public.as_bytes().len()));
-        assert!(Algorithm::fitting(Item::Signature, signature.as_bytes().len()).any(|fits| fits == algorithm));
-        assert_eq!(AnySigningKey::from_bytes(algorithm, key.as_bytes()).unwrap(), key);
+        assert!(algorithm.fits(Item::Signature, signature.as_bytes().len()));
+        for (bytes, seed) in [(key.as_bytes(), key.seed()), (whole(&key), None)] {
+            let restored = AnySigningKey::from_bytes(algorithm, bytes).unwrap();
+            assert_eq!((&restored, restored.seed(), restored.as_bytes()), (&key, seed, bytes));
+        }
         // Raw keys are told apart by length.
         let (private, public) = (algorithm.private_key_len(), algorithm.public_key_len());
         assert!(private.end() < public.start() || public.end() < private.start(), "{algorithm}");
@@ -56,16 +59,16 @@ fn every_algorithm_signs_and_knows_its_sizes() {
 }
 
 #[test]
-fn a_stream_gives_the_signature_of_the_whole() {
+fn a_hasher_gives_the_signature_of_the_whole() {
     for key in Algorithm::all().map(key) {
-        let (mut signing, mut verifying) = (key.stream(b"").unwrap(), key.verifying_key().stream(b"").unwrap());
+        let (mut signing, mut verifying) = (key.hasher().unwrap(), key.verifying_key().hasher().unwrap());
         for piece in [7; 1000].chunks(137) {
             signing.write_all(piece).unwrap();
             verifying.write_all(piece).unwrap();
         }
         let signature = key.sign_deterministic(&[7; 1000]).unwrap();
-        assert_eq!(signing.sign_with(Randomness::Deterministic).unwrap(), signature);
-        assert_eq!(verifying.verify(&signature), Ok(()));
+        assert_eq!(key.sign_message_with(&signing.finish(), Randomness::Deterministic).unwrap(), signature);
+        assert_eq!(key.verifying_key().verify_message(&verifying.finish(), &signature), Ok(()));
     }
 }
 
@@ -80,11 +83,11 @@ fn contexts_bind_or_are_refused() {
             assert_eq!(public.verify_with_context(b"message", b"", &signature), Err(Error::InvalidSignature));
             Error::ContextTooLong(256)
         } else {
-            assert_eq!(key.stream(b"c").unwrap_err(), Error::NoContext(algorithm.name()));
+            assert_eq!(key.hasher_with_context(b"c").unwrap_err(), Error::NoContext(algorithm.name()));
             Error::NoContext(algorithm.name())
         };
-        assert_eq!(key.stream(&[1; 256]).unwrap_err(), too_long);
-        assert_eq!(public.stream(&[1; 256]).unwrap_err(), too_long);
+        assert_eq!(key.hasher_with_context(&[1; 256]).unwrap_err(), too_long);
+        assert_eq!(public.hasher_with_context(&[1; 256]).unwrap_err(), too_long);
     }
 }
 
@@ -114,7 +117,7 @@ fn typed_and_run_time_keys_convert_and_agree() {
     assert_eq!(AnyVerifyingKey::from(typed.verifying_key()), *any.verifying_key());
 
     let expected = typed.sign_message_with(&Message::with_context(b"", b"c").unwrap(), Randomness::Deterministic);
-    let signature = any.stream(b"c").unwrap().sign_with(Randomness::Deterministic);
+    let signature = any.sign_message_with(&any.hasher_with_context(b"c").unwrap().finish(), Randomness::Deterministic);
     assert_eq!(signature.unwrap().as_bytes(), expected.unwrap().as_bytes());
 
     let wrong = |expected| Error::WrongAlgorithm { expected, actual: "ML-DSA-65" };
@@ -123,10 +126,21 @@ fn typed_and_run_time_keys_convert_and_agree() {
 }
 
 #[test]
-fn a_signature_of_another_scheme_is_named() {
+fn typed_keys_are_written_as_run_time_keys_are() {
+    let any = key(Algorithm::ML_DSA_44);
+    let typed = SigningKey::<MlDsa44>::try_from(&any).unwrap().prepare();
+    assert_eq!(*typed.encode(Encoding::Pem).unwrap(), released("ML-DSA-44.Seed.pem"));
+    for encoding in [Encoding::Der, Encoding::Jwk, Encoding::Cose, Encoding::Raw] {
+        assert_eq!(typed.encode(encoding), any.encode(encoding));
+        assert_eq!(typed.verifying_key().encode(encoding), any.verifying_key().encode(encoding));
+    }
+}
+
+#[test]
+fn a_signature_of_the_wrong_length_gets_both_lengths() {
     let signature = AnySignature::from_bytes(&[0; 3293]);
     let error = key(Algorithm::ML_DSA_65).verifying_key().verify_with_context(b"", b"", &signature).unwrap_err();
-    assert!(error.to_string().contains("fits Dilithium3-R3"), "{error}");
+    assert_eq!(error.to_string(), "signature has 3293 bytes; ML-DSA-65 needs 3309");
 }
 
 #[test]

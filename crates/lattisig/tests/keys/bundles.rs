@@ -109,5 +109,6 @@ fn an_authority_does_not_stand_in_for_a_foreign_or_damaged_subject() {
     let root = &certificates(&[("root", "root", AUTHORITY)])[0];
     let foreign = certificate(("middle", "leaf", LEAF), &spki(ED25519, &[9; 32]));
     assert_eq!(refusal([root, &*foreign].concat()), Error::ForeignKey(Some("Ed25519")));
-    assert!(matches!(refusal([root, &*armoured("CERTIFICATE", b"\x30\x00")].concat()), Error::MalformedKeyFile(_)));
+    let damaged = refusal([root, &*armoured("CERTIFICATE", b"\x30\x00")].concat());
+    assert_eq!(damaged, Error::UnusableKey(lattisig::KeyProblem::OtherDer));
 }

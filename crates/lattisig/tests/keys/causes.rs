@@ -2,12 +2,13 @@
 
 use base64ct::{Base64, Base64UrlUnpadded, Encoding as _};
 use lattisig::pkcs8::Document;
-use lattisig::{Algorithm, AnySignature, Encoding, Error, KeyFile};
+use lattisig::{Algorithm, Encoding, Error, KeyFile, KeyProblem};
 use sha2::{Digest, Sha256};
 
-use crate::support::{armoured, assert_says, identifier, key, pkcs8, refusal, released, tlv};
+use crate::support::{armoured, assert_says, identifier, key, pkcs8, refusal, released, spki, tlv};
 
 const SET: Algorithm = Algorithm::ML_DSA_44;
+const UNNAMED: Error = Error::UnusableKey(KeyProblem::UnnamedEncoding);
 const OID: &str = "2.16.840.1.101.3.4.3.17";
 
 #[test]
@@ -23,6 +24,7 @@ fn text_in_any_script_is_a_raw_key_only_by_name() {
         "🔑🔒🔑🔒🔑🔒🔑🔒🔑🔒🔑🔒🔑🔒🔑🔒",
     ];
     let latin1 = b"Passwort f\xfcr den Schl\xfcssel: 123\n".to_vec();
+    let cp1251 = b"\xef\xe0\xf0\xee\xeb\xfc \xee\xf2 \xea\xeb\xfe\xf7\xe0 ".repeat(2);
     let saved = lines.into_iter().flat_map(|line| {
         let marked = format!("\u{feff}{line}");
         let [little, big] =
@@ -31,9 +33,9 @@ fn text_in_any_script_is_a_raw_key_only_by_name() {
     });
     let unmarked = [u16::to_le_bytes, u16::to_be_bytes]
         .map(|order| "Größenwahn übt Käse".encode_utf16().flat_map(order).collect());
-    for text in saved.chain([latin1]).chain(unmarked) {
+    for text in saved.chain([latin1, cp1251]).chain(unmarked) {
         let seed = &text[..32];
-        assert_says(KeyFile::parse_as(SET, seed).unwrap_err(), "it is text");
+        assert_eq!(KeyFile::parse_as(SET, seed).unwrap_err(), UNNAMED);
         let named = KeyFile::parse_with(Some(Encoding::Raw), Some(SET), seed).unwrap();
         assert_eq!(named.signing_key().unwrap().seed(), Some(seed));
     }
@@ -41,14 +43,52 @@ fn text_in_any_script_is_a_raw_key_only_by_name() {
 
 /// The first bytes of a container are no evidence, since one key in four starts like one.
 #[test]
-fn random_seeds_are_raw_however_they_start() {
-    for start in 0..=u16::MAX {
+fn the_first_bytes_of_a_raw_key_make_no_difference() {
+    let mut public = released("ML-DSA-44.Public.raw");
+    for start in (0..=u16::MAX).filter(|start| start % 16 == 0 || matches!(start >> 8, 0x30 | 0x7b)) {
         let seed = [&start.to_be_bytes(), &Sha256::digest(start.to_be_bytes())[2..]].concat();
-        if start % 16 == 0 || seed[0] == 0x30 || seed[0] >= 0xfe && seed[1] != seed[0] ^ 1 {
-            // Round 2 has no seeds of this length, so no key is made.
-            let error = KeyFile::parse_as("dilithium1-r2".parse().unwrap(), &seed).unwrap_err();
-            assert!(matches!(error, Error::Length { .. }), "{seed:x?}: {error}");
-        }
+        assert_eq!((refusal(&seed), KeyFile::parse_as(SET, &seed).unwrap_err()), (UNNAMED, UNNAMED), "{seed:x?}");
+        public[..32].copy_from_slice(&seed);
+        assert_eq!(KeyFile::parse_as(SET, &public).unwrap().into_verifying_key().unwrap().as_bytes(), public);
+    }
+}
+
+#[test]
+fn a_container_as_long_as_a_raw_key_is_not_taken_for_one() {
+    let [pem, jwk] = ["pem", "jwk"].map(|name| String::from_utf8(released(&format!("ML-DSA-44.Seed.{name}"))).unwrap());
+    let wide = format!("\u{feff}{pem:655}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let texts = [format!("{pem:1312}"), format!("{pem:2560}"), format!("{jwk:2560}")].map(String::into_bytes);
+    for file in texts.into_iter().take(if cfg!(feature = "jwk") { 3 } else { 2 }).chain([wide]) {
+        assert!([1312, 2560].contains(&file.len()));
+        assert_eq!(KeyFile::parse_as(SET, &file).unwrap().signing_key(), Ok(&key(SET)));
+    }
+    let rsa = spki("1.2.840.113549.1.1.1", &[7; 1290]);
+    assert_eq!((rsa.len(), KeyFile::parse_as(SET, &rsa).unwrap_err()), (1312, Error::ForeignKey(Some("RSA"))));
+}
+
+#[cfg(feature = "cose")]
+#[test]
+fn a_cose_key_as_long_as_a_raw_key_is_not_taken_for_one() {
+    let (key, mut attributes) = (key(SET), lattisig::KeyAttributes::default());
+    let mut of_length = |len| {
+        let files = (0..1300).map(|kid| {
+            attributes.kid = Some(vec![b'k'; kid]);
+            key.encode_with(Encoding::Cose, &attributes).unwrap()
+        });
+        files.into_iter().find(|file| file.len() == len).unwrap()
+    };
+    assert_eq!(KeyFile::parse_as(SET, &of_length(2560)).unwrap().signing_key(), Ok(&key));
+    let as_public_key = KeyFile::parse_as(Algorithm::ML_DSA_65, &of_length(1952));
+    assert!(matches!(as_public_key, Err(Error::WrongAlgorithm { .. })));
+}
+
+#[cfg(all(feature = "jwk", feature = "cose"))]
+#[test]
+fn a_pem_block_inside_a_kid_is_not_the_key() {
+    let (key, mut attributes) = (key(SET), lattisig::KeyAttributes::default());
+    attributes.kid = Some([&b"\n"[..], &released("ML-DSA-65.Seed.pem")].concat());
+    for encoding in [Encoding::Jwk, Encoding::Cose] {
+        assert_eq!(KeyFile::parse(&key.encode_with(encoding, &attributes).unwrap()).unwrap().signing_key(), Ok(&key));
     }
 }
 
@@ -67,16 +107,17 @@ fn a_key_in_another_wrapping_is_named() {
     let [seed, public, der, pem] =
         ["Seed.raw", "Public.raw", "Seed.der", "Seed.pem"].map(|name| released(&format!("ML-DSA-44.{name}")));
     let text = String::from_utf8(pem.clone()).unwrap();
+    let unread = "a whole key in PEM, DER, JWK or COSE_Key";
     let cases: [(Vec<u8>, _); 11] = [
-        ([&seed, &b"\n"[..]].concat(), "a newline after it"),
-        ([&public, &b"\r\n"[..]].concat(), "a newline after it"),
-        (hex::encode(&seed).into(), "in hex"),
-        (format!("0x{}\n", hex::encode_upper(&public)).into(), "in hex"),
-        (Base64::encode_string(&der).into(), "in base64"),
-        (Base64UrlUnpadded::encode_string(&seed).into(), "in base64"),
-        (Base64::encode_string(&pem).into(), "PEM wrapped in base64 again"),
-        (serde_json::json!({ "private_key": text }).to_string().into(), "inside JSON"),
-        (serde_json::json!(text).to_string().into(), "inside JSON"),
+        ([&seed, &b"\n"[..]].concat(), "these 33 bytes"),
+        ([&public, &b"\r\n"[..]].concat(), "these 1314 bytes"),
+        ((hex::encode(&seed) + "\n").into(), unread),
+        (format!("0x{}\n", hex::encode_upper(&public)).into(), unread),
+        (Base64::encode_string(&der).into(), unread),
+        (Base64UrlUnpadded::encode_string(&seed).into(), unread),
+        (Base64::encode_string(&pem).into(), unread),
+        (serde_json::json!({ "private_key": text }).to_string().into(), "no PEM block in it stands free"),
+        (serde_json::json!(text).to_string().into(), "no PEM block in it stands free"),
         ([b"\x30\x80", &der[2..], &[0, 0]].concat(), "in BER"),
         ([b"\x30\x81", &der[1..]].concat(), "in BER"),
     ];
@@ -87,20 +128,28 @@ fn a_key_in_another_wrapping_is_named() {
 }
 
 #[test]
-fn a_certificate_request_is_named() {
+fn a_certificate_request_is_not_read() {
     let info = tlv(0x30, &[b"\x02\x01\x00\x30\x00", &released("ML-DSA-44.Public.der"), b"\xa0\x00"]);
     let request = tlv(0x30, &[&info, &identifier(OID, &[]), &tlv(3, &[&[0; 2421]])]);
-    assert_says(refusal(&request), "certificate request");
+    assert_says(refusal(&request), "give PKCS#8, a SubjectPublicKeyInfo or a certificate");
     for label in ["CERTIFICATE REQUEST", "NEW CERTIFICATE REQUEST"] {
-        assert_says(refusal(armoured(label, &request)), "certificate request");
+        assert_says(refusal(armoured(label, &request)), &format!("labelled \"{label}\""));
     }
 }
 
 #[test]
-fn a_signature_with_its_message_is_named() {
-    let key = key(SET);
-    let signed = AnySignature::from_bytes(&[key.sign_deterministic(b"hello").unwrap().as_bytes(), b"hello"].concat());
-    assert_says(key.verifying_key().verify_with_context(b"hello", b"", &signed).unwrap_err(), "message attached");
+fn the_label_of_another_pem_block_is_named_and_safe_to_print() {
+    let block = |label: &str| refusal(format!("-----BEGIN {label}-----\ne30=\n-----END {label}-----\n"));
+    assert_says(block("OTHER PRIVATE KEY"), "labelled \"OTHER PRIVATE KE");
+    assert_says(block("\x1b[2Jé"), "labelled \"?[2J??\"");
+    assert!(block(&"A".repeat(1000)).to_string().len() < 200);
+}
+
+#[test]
+fn pkcs8_that_lacks_the_public_key_that_it_claims_says_so() {
+    let mut der = released("ML-DSA-44.Seed.der");
+    der[4] = 1;
+    assert_says(refusal(der), "says that a public key follows and none does");
 }
 
 #[test]

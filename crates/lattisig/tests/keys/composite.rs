@@ -6,7 +6,7 @@ use lattisig::{
     Algorithm, AnySignature, AnySigningKey, AnyVerifyingKey, Encoding, Error, Item, KeyFile, PrivateKeyForm,
 };
 
-use crate::support::{key, pkcs8, tlv};
+use crate::support::{assert_says, key, pkcs8, tlv};
 
 pub fn composites() -> impl Iterator<Item = Algorithm> {
     Algorithm::all().filter(|algorithm| algorithm.is_composite())
@@ -105,7 +105,7 @@ fn bad_traditional_keys_are_refused() {
         let load = |half: &[u8]| AnyVerifyingKey::from_bytes(algorithm, &[lattice, half].concat());
         let is_invalid = |half: &[u8]| matches!(load(half), Err(Error::InvalidTraditionalKey(_)));
 
-        assert!(matches!(load(&[]), Err(Error::CompositeLength { .. })));
+        assert!(matches!(load(&[]), Err(Error::Length { .. })));
         assert!(load(&[traditional, &[0]].concat()).is_err(), "{algorithm}");
         assert!(AnySigningKey::from_bytes(algorithm, &[private, &[0]].concat()).is_err(), "{algorithm}");
         if algorithm.name().contains("-Ed") {
@@ -123,6 +123,21 @@ fn bad_traditional_keys_are_refused() {
             let loaded = AnySigningKey::from_bytes(algorithm, &flipped(private, private.len() - 1));
             assert!(matches!(loaded, Err(Error::InvalidTraditionalKey(_))), "{algorithm}");
         }
+    }
+}
+
+#[test]
+fn a_wrong_length_gets_the_right_one_and_its_halves() {
+    let key = key("mldsa44-ecdsa-p256-sha256".parse().unwrap());
+    let (algorithm, public) = (key.algorithm(), key.verifying_key());
+    let private = AnySigningKey::from_bytes(algorithm, &[1; 2611]).unwrap_err();
+    assert_says(private, "private key has 2611 bytes; MLDSA44-ECDSA-P256-SHA256 needs 83: 32 for the ML-DSA seed");
+    assert_says(
+        AnyVerifyingKey::from_bytes(algorithm, &[1; 1345]).unwrap_err(),
+        "needs 1377: 1312 for the ML-DSA half",
+    );
+    for len in [2427, 2493] {
+        assert_says(verify(public, b"", &[&vec![0; len]]).unwrap_err(), "needs 2428 to 2492: 2420 for the ML-DSA half");
     }
 }
 

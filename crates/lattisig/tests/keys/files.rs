@@ -3,14 +3,18 @@
 use lattisig::pkcs8::der::asn1::{BitStringRef, OctetStringRef};
 use lattisig::pkcs8::der::{AnyRef, Decode, Encode};
 use lattisig::pkcs8::{ObjectIdentifier, PrivateKeyInfoRef};
-use lattisig::{Algorithm, AnySigningKey, Contents, Encoding, Error, Item, KeyField, KeyFile, PrivateKeyForm};
+use lattisig::{
+    Algorithm, AnySigningKey, Contents, Encoding, Error, Item, KeyField, KeyFile, KeyProblem, PrivateKeyForm,
+};
 
-use crate::support::{ML_DSA, key, refusal, released};
+use crate::support::{ML_DSA, assert_says, key, refusal, released, whole};
 
 const FORMS: [PrivateKeyForm; 6] = {
     use PrivateKeyForm::*;
     [Seed, Expanded, Both, BareSeed, BareExpanded, OqsKeyPair]
 };
+
+const UNNAMED: Error = Error::UnusableKey(KeyProblem::UnnamedEncoding);
 
 fn pem(kind: &str) -> String {
     String::from_utf8(released(&format!("ML-DSA-44.{kind}.pem"))).unwrap()
@@ -58,9 +62,9 @@ fn files_as_people_save_them_give_the_same_key() {
         format!("# copy from -----BEGIN to the end\n{clean}"),
         format!("{clean}It starts with -----BEGIN PRIVATE KEY----- and is secret.\n"),
     ];
-    let latin1 = [b"cl\xe9\n", clean.as_bytes()].concat();
+    let [latin1, gbk] = [&b"cl\xe9\n"[..], b"\xb1\xb8\xb7\xdd\n"].map(|line| [line, clean.as_bytes()].concat());
     for bytes in
-        texts.map(String::into_bytes).into_iter().chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), latin1])
+        texts.map(String::into_bytes).into_iter().chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), latin1, gbk])
     {
         assert_eq!(KeyFile::parse(&bytes).unwrap().signing_key(), Ok(&key(Algorithm::ML_DSA_44)));
     }
@@ -90,20 +94,20 @@ fn every_truncation_is_named() {
     for len in second..pem.len() - 1 {
         assert_eq!(refusal(&pem[..len]), Error::TruncatedKeyFile, "{len}");
     }
-    for len in 3..der.len() {
+    for len in 4..der.len() {
         // As long as a seed, it may be one.
-        assert_eq!(refusal(&der[..len]), if len == 32 { Error::NotAKeyFile(32) } else { Error::TruncatedKeyFile });
+        assert_eq!(refusal(&der[..len]), if len == 32 { UNNAMED } else { Error::TruncatedKeyFile });
     }
     assert_eq!(refusal([]).to_string(), "the key file is empty");
 }
 
 #[test]
-fn damaged_containers_are_malformed() {
+fn each_fault_of_a_container_is_named() {
     let seed = pem("Seed");
     let with_content = |content: &[u8]| {
         edited(|info| PrivateKeyInfoRef::new(info.algorithm, OctetStringRef::new(content).unwrap()).to_der().unwrap())
     };
-    let expanded_under_the_seed_tag = [&[0x80, 0x82, 0x0a, 0], key(Algorithm::ML_DSA_44).as_bytes()].concat();
+    let expanded_under_the_seed_tag = [&[0x80, 0x82, 0x0a, 0], whole(&key(Algorithm::ML_DSA_44))].concat();
     let null_parameters = edited(|mut info| {
         info.algorithm.parameters = Some(AnyRef::NULL);
         info.to_der().unwrap()
@@ -111,16 +115,16 @@ fn damaged_containers_are_malformed() {
     let cases = [
         (seed.replacen("MDQ", "M*Q", 1).into_bytes(), "base64"),
         (seed.replace("END PRIVATE", "END PUBLIC").into_bytes(), "do not match"),
-        (seed.replace("PRIVATE KEY", "\x1b[2J").into_bytes(), "none of its PEM blocks"),
+        (seed.replace("PRIVATE KEY", "\x1b[2J").into_bytes(), "not a kind of file that is read"),
         ([der(PrivateKeyForm::Seed), vec![0]].concat(), "other bytes follow"),
-        (with_content(&[1; 33]), "no form or length"),
-        (with_content(&[&[4, 33], &[1; 33][..]].concat()), "no form or length"),
-        (with_content(&expanded_under_the_seed_tag), "no form or length"),
+        (with_content(&[1; 33]), "layout or length"),
+        (with_content(&[&[4, 33], &[1; 33][..]].concat()), "layout or length"),
+        (with_content(&expanded_under_the_seed_tag), "layout or length"),
         (null_parameters, "has parameters"),
-        (b"\x30\x07\x02\x01\x03\x30\x00\x30\x00".to_vec(), "PKCS#12"),
+        (b"\x30\x07\x02\x01\x03\x30\x00\x30\x00".to_vec(), "not a kind of file that is read"),
     ];
     for (file, cause) in cases {
-        assert!(matches!(refusal(&file), Error::MalformedKeyFile(text) if text.contains(cause)), "{cause}");
+        assert_says(refusal(&file), cause);
     }
 }
 
@@ -176,13 +180,22 @@ fn the_size_limit_is_exact() {
 }
 
 #[test]
-fn raw_keys_need_their_algorithm() {
+fn raw_keys_need_their_algorithm_and_those_with_no_check_their_encoding() {
     for algorithm in Algorithm::all() {
         let key = key(algorithm);
         let public = key.verifying_key();
-        for private in [&key.encode(Encoding::Raw).unwrap(), key.as_bytes()] {
-            assert_eq!(refusal(private), Error::NotAKeyFile(private.len()));
-            assert_eq!(KeyFile::parse_as(algorithm, private).unwrap().signing_key(), Ok(&key));
+        assert_eq!(*key.encode(Encoding::Raw).unwrap(), key.as_bytes());
+        assert_eq!(KeyFile::parse_as(algorithm, key.as_bytes()).unwrap_err(), UNNAMED);
+        for private in [key.as_bytes(), whole(&key)] {
+            assert_says(refusal(private), "its algorithm");
+            assert_says(KeyFile::parse_with(Some(Encoding::Raw), None, private).unwrap_err(), "name its algorithm");
+            assert_eq!(
+                KeyFile::parse_with(Some(Encoding::Raw), Some(algorithm), private).unwrap().signing_key(),
+                Ok(&key)
+            );
+        }
+        if let Some(expanded) = key.as_expanded() {
+            assert_eq!(KeyFile::parse_as(algorithm, expanded).unwrap().signing_key(), Ok(&key));
         }
         assert_eq!(KeyFile::parse_as(algorithm, public.as_bytes()).unwrap().verifying_key(), Ok(public));
     }
@@ -191,69 +204,26 @@ fn raw_keys_need_their_algorithm() {
 }
 
 #[test]
-fn a_raw_key_of_the_wrong_length_is_named_as_what_it_resembles() {
-    for (len, message) in [
-        (1312, "public key has 1312 bytes; ML-DSA-65 needs 1952"),
-        (1953, "public key has 1953 bytes; ML-DSA-65 needs 1952"),
-        (2560, "private key has 2560 bytes; ML-DSA-65 needs 4032"),
-        (4031, "private key has 4031 bytes; ML-DSA-65 needs 4032"),
-        (33, "private key has 33 bytes"),
-    ] {
-        let error = KeyFile::parse_as(Algorithm::ML_DSA_65, &vec![1; len]).unwrap_err();
-        assert!(error.to_string().starts_with(message), "{error}");
+fn a_raw_key_of_the_wrong_length_gets_the_right_ones() {
+    for (len, encoding) in
+        [1312, 1953, 2560, 4031, 33, 96].into_iter().flat_map(|len| [(len, None), (len, Some(Encoding::Raw))])
+    {
+        let error = KeyFile::parse_with(encoding, Some(Algorithm::ML_DSA_65), &vec![0xa1; len]).unwrap_err();
+        assert_says(error, &format!("these {len} bytes"));
+        assert_says(error, "ML-DSA-65, which has 1952 if it is public, 4032 if private, or 32 as a seed");
     }
-}
-
-#[test]
-fn a_raw_key_may_start_like_any_container() {
-    let starts: [&[u8]; 8] =
-        [b"\x30\x82\x7f", b"\x30\x00", b"\xa4\x01", b"\xbf", b"{", b"\xff\xfe{\0", b"\xef\xbb\xbf{", b"\xfe\xff"];
-    for start in starts {
-        for (len, contents) in [(32, Contents::PrivateKey(PrivateKeyForm::Seed)), (1312, Contents::PublicKey)] {
-            let mut raw = key(Algorithm::ML_DSA_44).verifying_key().as_bytes()[..len].to_vec();
-            raw[..start.len()].copy_from_slice(start);
-            let file = KeyFile::parse_as(Algorithm::ML_DSA_44, &raw).unwrap();
-            assert_eq!((file.encoding(), file.contents()), (Encoding::Raw, contents));
-            if len == 1312 {
-                let under_another_name = KeyFile::parse_as(Algorithm::ML_DSA_65, &raw).unwrap_err();
-                assert!(matches!(under_another_name, Error::Length { .. }), "{under_another_name}");
-            }
-        }
-    }
-}
-
-#[cfg(feature = "composite-ed25519")]
-#[test]
-fn a_short_raw_key_may_start_like_a_container() {
-    let algorithm = "mldsa44-ed25519-sha512".parse().unwrap();
-    let raw = [[b'{'; 32], [0x99; 32]].concat();
-    assert_eq!(KeyFile::parse_as(algorithm, &raw).unwrap().signing_key().unwrap().as_bytes(), raw);
-    // Without its fourth byte, the last would be Chinese in UTF-16.
-    for start in [&b"\x30\x3e\x02"[..], b"\xa4\x01\x01", b"\xff\xfe\x99\xe9"] {
-        let raw = [start, &raw[start.len()..]].concat();
-        assert_eq!(KeyFile::parse_as(algorithm, &raw).unwrap().signing_key().unwrap().as_bytes(), raw);
-    }
-    assert_eq!(KeyFile::parse_as(algorithm, &pem("Seed").as_bytes()[..64]).unwrap_err(), Error::TruncatedKeyFile);
 }
 
 #[cfg(feature = "composite-ed25519")]
 #[test]
 fn a_container_as_long_as_a_short_raw_key_is_not_taken_for_one() {
     let load = |bytes: &[u8]| KeyFile::parse_as("mldsa44-ed25519-sha512".parse().unwrap(), bytes).unwrap_err();
-    // SEC 1 on P-384, without the point.
-    let sec1 = [b"\x30\x3e\x02\x01\x01\x04\x30", &[0x99; 48][..], b"\xa0\x07\x06\x05\x2b\x81\x04\x00\x22"].concat();
-    assert_eq!(load(&sec1), Error::ForeignKey(Some("ECDSA or ECDH")));
     let spki = [b"\x30\x3e\x30\x05\x06\x03\x2b\x65\x70\x03\x35\x00", &[0x99; 52][..]].concat();
-    assert_eq!(load(&spki), Error::ForeignKey(Some("Ed25519")));
-    if cfg!(feature = "cose") {
-        let symmetric = [b"\xa2\x01\x04\x20\x58\x3a", &[0x99; 58][..]].concat();
-        assert_eq!(load(&symmetric), Error::ForeignKey(Some("a symmetric algorithm")));
-        let late_kty = [b"\xa4\x20\x06\x21\x58\x20", &[0x99; 32][..], b"\x01\x01\x02\x56", &[b'k'; 22]].concat();
-        assert_eq!(load(&late_kty), Error::ForeignKey(Some("EdDSA, X25519 or X448")));
-    }
+    let symmetric = [b"\xa2\x01\x04\x20\x58\x3a", &[0x99; 58][..]].concat();
+    assert_eq!([load(&spki), load(&symmetric)], [UNNAMED; 2]);
     if cfg!(feature = "jwk") {
         let jwk = format!("{:63}", r#"{"kty":"oct","kid":"clé","k":"AAAAAAAAAAAAAAAAAAAAAA"}"#);
-        assert_eq!((jwk.len(), load(jwk.as_bytes())), (64, Error::ForeignKey(Some("a symmetric algorithm"))));
+        assert_eq!((jwk.len(), load(jwk.as_bytes())), (64, Error::UnusableKey(KeyProblem::OtherAlgorithm("JWK"))));
     }
     let text = format!("\u{feff}{}", pem("Seed"));
     let [little, big] =
@@ -270,38 +240,25 @@ fn a_raw_key_that_is_also_a_container_opens_by_name() {
     let mut raw = key(algorithm).as_bytes().to_vec();
     // To the parser, this seed makes the whole file a key of SEC 1.
     raw[..7].copy_from_slice(b"\x30\x51\x02\x01\x01\x04\x4c");
-    assert_eq!(refusal(&raw), Error::ForeignKey(Some("ECDSA or ECDH")));
+    assert_eq!(refusal(&raw), Error::UnusableKey(KeyProblem::OtherDer));
     let named = KeyFile::parse_with(Some(Encoding::Raw), Some(algorithm), &raw).unwrap();
     assert_eq!(named.signing_key().unwrap().as_bytes(), raw);
 }
 
 #[test]
-fn text_or_a_cut_container_is_no_raw_key() {
+fn a_cut_container_is_no_raw_key() {
     let load = |bytes: &[u8]| KeyFile::parse_as(Algorithm::ML_DSA_44, bytes).unwrap_err();
-    for text in
-        [&b"0123456789abcdef0123456789abcdef"[..], b"correct horse battery staple!!\r\n", &[b'f'; 64], &[b'A'; 1312]]
-    {
-        assert!(load(text).to_string().contains("it is text"), "{text:?}");
-    }
-    let public = key(Algorithm::ML_DSA_44).verifying_key().encode(Encoding::Der).unwrap();
-    let pem = pem("Seed").into_bytes();
-    for (whole, len) in
-        [(&pem, 32), (&der(PrivateKeyForm::Seed), 32), (&der(PrivateKeyForm::Both), 1312), (&public, 1312)]
-    {
-        assert_eq!(load(&whole[..len]), Error::TruncatedKeyFile);
-    }
-}
-
-#[test]
-fn a_seed_is_never_parsed() {
-    for seed in [[b'{'; 32], *b"-----BEGIN PRIVATE KEY-----\nAAAA"] {
-        assert_eq!(refusal(seed), Error::NotAKeyFile(32));
+    assert_eq!(load(&pem("Seed").as_bytes()[..32]), Error::TruncatedKeyFile);
+    assert_eq!(load(&der(PrivateKeyForm::Seed)[..32]), UNNAMED);
+    let (both, public) = (der(PrivateKeyForm::Both), released("ML-DSA-44.Public.der"));
+    for cut in [&both[..1312], &both[..2560], &public[..1312]] {
+        assert_eq!(load(cut), Error::TruncatedKeyFile);
     }
 }
 
 #[test]
 fn formats_that_cannot_hold_a_key_say_so() {
-    let seedless = AnySigningKey::from_bytes(Algorithm::ML_DSA_44, key(Algorithm::ML_DSA_44).as_bytes()).unwrap();
+    let seedless = AnySigningKey::from_bytes(Algorithm::ML_DSA_44, whole(&key(Algorithm::ML_DSA_44))).unwrap();
     assert_eq!(*seedless.encode(Encoding::Der).unwrap(), der(PrivateKeyForm::Expanded));
     assert_eq!(seedless.encode_as(Encoding::Pem, PrivateKeyForm::Both), Err(Error::NoSeed));
     assert_eq!(seedless.encode(Encoding::Jwk), Err(Error::NoSeed));

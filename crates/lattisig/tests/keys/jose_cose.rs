@@ -4,7 +4,7 @@ use base64ct::{Base64UrlUnpadded, Encoding as _};
 use lattisig::{Algorithm, AnySignature, AnySigningKey, Encoding, Error, Item, KeyFile};
 use serde_json::{Value, json};
 
-use crate::support::{ML_DSA, key, refusal, released, vector};
+use crate::support::{ML_DSA, assert_says, key, refusal, released, vector, whole};
 
 fn jwk() -> Value {
     serde_json::from_slice(&released("ML-DSA-44.Seed.jwk")).unwrap()
@@ -58,16 +58,19 @@ fn each_fault_of_a_jwk_is_named() {
     let base64 = |bytes: &[u8]| Value::from(Base64UrlUnpadded::encode_string(bytes));
     assert_eq!(refusal(jwk_with("priv", base64(&[9; 32]))), Error::KeyPartsDisagree(Item::PublicKey));
     assert_eq!(refusal(jwk_with("kty", json!("RSA"))), Error::ForeignKey(Some("RSA")));
-    assert_eq!(refusal(json!({ "kty": "OKP", "crv": "Ed25519" }).to_string()), Error::ForeignKey(Some("Ed25519")));
+    assert_eq!(
+        refusal(json!({ "kty": "OKP", "crv": "Ed25519" }).to_string()),
+        Error::ForeignKey(Some("EdDSA, X25519 or X448"))
+    );
     assert_eq!(refusal(json!({ "keys": [jwk(), jwk()] }).to_string()), Error::SeveralKeys("JSON Web Keys"));
     assert_eq!(refusal(&jwk().to_string()[..99]), Error::TruncatedKeyFile);
     assert!(matches!(refusal(jwk_with("alg", json!("ML-DSA-65"))), Error::Length { item: Item::PublicKey, .. }));
 
     let malformed = [
-        (jwk_with("alg", json!("\x1b[2J")), "\"alg\" is not exactly"),
-        (jwk_with("kty", json!("akp")), "\"kty\" is not exactly"),
+        (jwk_with("alg", json!("\x1b[2J")), "JWK of a type or algorithm that is not supported"),
+        (jwk_with("kty", json!("akp")), "kty is exactly AKP"),
         (format!("```json\n{}\n```", jwk()), "fences"),
-        (jwk_with("priv", base64(key(Algorithm::ML_DSA_44).as_bytes())), "not a seed"),
+        (jwk_with("priv", base64(whole(&key(Algorithm::ML_DSA_44)))), "seed has 2560 bytes"),
         (jwk_with("priv", json!("AA==")), "base64url"),
         (jwk_with("pub", Value::Null), "no \"pub\""),
         (jwk_with("alg", Value::Null), "no \"alg\""),
@@ -76,7 +79,7 @@ fn each_fault_of_a_jwk_is_named() {
         (jwk().to_string().repeat(2), "one valid JSON value"),
     ];
     for (file, cause) in malformed {
-        assert!(matches!(refusal(file), Error::MalformedKeyFile(text) if text.contains(cause)), "{cause}");
+        assert_says(refusal(file), cause);
     }
 }
 

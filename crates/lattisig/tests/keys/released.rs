@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use lattisig::{Algorithm, Contents, Error, KeyFile};
+use lattisig::{Algorithm, Contents, Encoding, Error, KeyFile};
 use sha2::{Digest, Sha256};
 
 use crate::support::{read, released, released_folder};
@@ -14,12 +14,15 @@ fn released_keys_load_and_are_written_the_same() {
     for entry in fs::read_dir(released_folder()).unwrap() {
         let path = entry.unwrap().path();
         let name = path.file_name().unwrap().to_str().unwrap();
-        let [algorithm, kind, _] = name.split('.').collect::<Vec<_>>()[..] else { continue };
+        let [algorithm, kind, extension] = name.split('.').collect::<Vec<_>>()[..] else { continue };
         let (kind, variant) = kind.split_once('-').unwrap_or((kind, ""));
         let (bytes, is_ours) = (read(&path), matches!(variant, "" | "Attributes" | "PreHash"));
-        let (algorithm, file) = match algorithm.parse().and_then(|known| Ok((known, KeyFile::parse_as(known, &bytes)?)))
-        {
-            Err(Error::FeatureDisabled(_)) if !cfg!(all(feature = "composite", feature = "jwk", feature = "cose")) => {
+        let encoding = (kind == "Seed" && extension == "raw").then_some(Encoding::Raw);
+        let open = |known| Ok((known, KeyFile::parse_with(encoding, Some(known), &bytes)?));
+        let (algorithm, file) = match algorithm.parse().and_then(open) {
+            Err(Error::FeatureDisabled(_) | Error::UnknownAlgorithm)
+                if !cfg!(all(feature = "composite", feature = "jwk", feature = "cose")) =>
+            {
                 continue;
             }
             other => other.expect(name),

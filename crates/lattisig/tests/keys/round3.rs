@@ -9,7 +9,7 @@ use lattisig::{
 use sha2::{Digest, Sha512};
 
 use crate::support::{
-    ML_DSA, assert_says, check_self_signed, identifier, key, pkcs8, refusal, spki, tlv, vector, vectors_folder,
+    ML_DSA, assert_says, check_self_signed, identifier, key, pkcs8, refusal, spki, tlv, vector, vectors_folder, whole,
 };
 
 const SETS: [(&str, &str); 6] = [
@@ -34,7 +34,7 @@ fn structured_public(key: &AnySigningKey) -> Vec<u8> {
 fn structured(key: &AnySigningKey, oid: &str) -> Vec<u8> {
     let k = (key.verifying_key().as_bytes().len() - 32) / 320;
     let (l, eta_len) = if k == 4 { (4, 96) } else { (k - 1, if k == 6 { 128 } else { 96 }) };
-    let mut rest = key.as_bytes();
+    let mut rest = whole(key);
     let parts = [32, 32, 32, l * eta_len, k * eta_len, k * 416];
     let parts = parts.map(|len| tlv(3, &[&[0], rest.split_off(..len).unwrap()]));
     let private = tlv(4, &[&tlv(0x30, &[b"\x02\x01\x00", &parts.concat()])]);
@@ -44,7 +44,7 @@ fn structured(key: &AnySigningKey, oid: &str) -> Vec<u8> {
 #[test]
 fn four_private_forms_are_read_and_checked() {
     for (key, oid) in sets() {
-        let (private, public) = (key.as_bytes(), key.verifying_key().as_bytes());
+        let (private, public) = (whole(&key), key.verifying_key().as_bytes());
         for (mut der, form) in [
             (pkcs8(oid, &tlv(4, &[private, public])), OqsKeyPair),
             (pkcs8(oid, &tlv(4, &[private])), Expanded),
@@ -56,7 +56,9 @@ fn four_private_forms_are_read_and_checked() {
             *der.last_mut().unwrap() ^= 1;
             assert!(matches!(refusal(der), Error::KeyPartsDisagree(Item::PublicKey) | Error::CorruptPrivateKey(_)));
         }
-        assert_says(refusal(pkcs8(oid, key.seed().unwrap())), "no form or length");
+        for other in [key.seed().unwrap(), &tlv(4, &[private, &public[..25]])] {
+            assert_says(refusal(pkcs8(oid, other)), "layout or length that is not supported");
+        }
     }
 }
 
@@ -64,11 +66,11 @@ fn four_private_forms_are_read_and_checked() {
 fn keys_are_written_as_oqs_provider_has_them() {
     for (key, oid) in sets() {
         let public = key.verifying_key();
-        assert_eq!(*key.encode(Encoding::Der).unwrap(), pkcs8(oid, &tlv(4, &[key.as_bytes(), public.as_bytes()])));
+        assert_eq!(*key.encode(Encoding::Der).unwrap(), pkcs8(oid, &tlv(4, &[whole(&key), public.as_bytes()])));
         assert_eq!(public.encode(Encoding::Der).unwrap(), spki(oid, public.as_bytes()));
         assert_eq!(KeyFile::parse(&public.encode(Encoding::Pem).unwrap()).unwrap().verifying_key(), Ok(public));
         assert!(matches!(key.encode_as(Encoding::Pem, Seed), Err(Error::NoSuchFormat { .. })));
-        assert_says(refusal(spki(oid, &structured_public(&key))), "QSC");
+        assert_says(refusal(spki(oid, &structured_public(&key))), &format!("needs {}", public.as_bytes().len()));
     }
 }
 
@@ -94,7 +96,7 @@ fn a_key_for_hash_ml_dsa_has_that_mode_alone() {
             assert_says(key.sign_message(&other).unwrap_err(), "HashML-DSA with SHA-512");
             assert_says(public.verify_message(&other, &signature).unwrap_err(), "HashML-DSA with SHA-512");
         }
-        assert!(key.stream(b"").is_err() && public.stream(b"").is_err());
+        assert!(key.hasher().is_err() && public.hasher().is_err());
         // These would forget the restriction.
         assert_says(SigningKey::<MlDsa65>::try_from(&key).unwrap_err(), "HashML-DSA");
         assert!(public.encode(Encoding::Jwk).is_err() && public.encode(Encoding::Cose).is_err());

@@ -7,7 +7,7 @@ use lattisig::pkcs8::der::{Decode, DecodePem, Encode, Length, pem};
 use lattisig::pkcs8::spki::DynSignatureAlgorithmIdentifier;
 use lattisig::pkcs8::{LineEnding, ObjectIdentifier};
 use lattisig::rand_core::{TryCryptoRng, TryRng};
-use lattisig::{Algorithm, AnySignature, AnySigningKey, Contents, Error, KeyFile};
+use lattisig::{Algorithm, AnySignature, AnySigningKey, Contents, Encoding, Error, KeyFile};
 use x509_cert::Certificate;
 
 pub const ML_DSA: [Algorithm; 3] = [Algorithm::ML_DSA_44, Algorithm::ML_DSA_65, Algorithm::ML_DSA_87];
@@ -25,9 +25,15 @@ pub fn released(name: &str) -> Vec<u8> {
 }
 
 pub fn key(algorithm: Algorithm) -> AnySigningKey {
-    let extension = if algorithm.oid().is_some() { "pem" } else { "raw" };
-    let file = KeyFile::parse_as(algorithm, &released(&format!("{algorithm}.Seed.{extension}")));
-    file.unwrap().signing_key().unwrap().clone()
+    let (encoding, extension) = if algorithm.oid().is_some() { (Encoding::Pem, "pem") } else { (Encoding::Raw, "raw") };
+    let file =
+        KeyFile::parse_with(Some(encoding), Some(algorithm), &released(&format!("{algorithm}.Seed.{extension}")));
+    file.unwrap().into_signing_key().unwrap()
+}
+
+/// The expanded key, or both halves of a composite.
+pub fn whole(key: &AnySigningKey) -> &[u8] {
+    key.as_expanded().unwrap_or(key.as_bytes())
 }
 
 pub fn vectors_folder() -> PathBuf {

@@ -12,11 +12,13 @@ use lattisig::signature::Signer;
 use lattisig::signature::rand_core::{TryCryptoRng, TryRng, utils};
 use lattisig::{Algorithm, AnySigningKey, Encoding, KeyFile, PrivateKeyForm, Zeroizing};
 
+use crate::support::whole;
+
 /// Sixteen bytes of a secret, inverted so that they are not a copy of it.
 type Needle = [u8; 16];
 
 /// The way that a raw key takes through `KeyFile` may depend on its bytes. This gives keys that start with
-/// `first`, and that have no control characters to tell them from text.
+/// `first`.
 struct Lookalike {
     first: Option<u8>,
     state: u32,
@@ -36,7 +38,7 @@ impl TryRng for Lookalike {
     fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
         for byte in bytes {
             self.state = self.state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-            *byte = self.first.take().unwrap_or(black_box(self.state >> 24) as u8 | 0x20);
+            *byte = self.first.take().unwrap_or(black_box(self.state >> 24) as u8);
         }
         Ok(())
     }
@@ -53,7 +55,7 @@ fn leaves_a_trace(algorithm: Algorithm, first: u8, work: fn(&AnySigningKey)) -> 
         let key = AnySigningKey::generate_with_rng(algorithm, &mut rng).unwrap();
         // The end of the seed, since the allocator overwrites the start of what is freed; and a part of
         // K or of the traditional key.
-        let secrets = [&key.seed().unwrap_or(key.as_bytes())[16..], &key.as_bytes()[48..]];
+        let secrets = [&key.as_bytes()[16..], &whole(&key)[48..]];
         let inverted = secrets.map(|secret| std::array::from_fn(|index| !black_box(secret[index])));
         work(&key);
         drop(key);
@@ -84,7 +86,8 @@ fn use_every_way(key: &AnySigningKey) {
     for encoding in [Encoding::Pem, Encoding::Der, Encoding::Jwk, Encoding::Cose, Encoding::Raw] {
         for form in [PrivateKeyForm::Seed, PrivateKeyForm::Both, PrivateKeyForm::OqsKeyPair] {
             if let Ok(file) = key.encode_as(encoding, form) {
-                KeyFile::parse_as(key.algorithm(), &file).unwrap();
+                KeyFile::parse_with(Some(encoding).filter(|it| *it == Encoding::Raw), Some(key.algorithm()), &file)
+                    .unwrap();
             }
         }
     }
@@ -92,7 +95,9 @@ fn use_every_way(key: &AnySigningKey) {
 
 /// A refusal comes early, so no later work overwrites what the parsers left.
 fn be_refused(key: &AnySigningKey) {
-    KeyFile::parse(key.as_bytes()).unwrap_err();
+    for raw in [key.as_bytes(), whole(key)] {
+        KeyFile::parse(raw).unwrap_err();
+    }
 }
 
 #[test]

@@ -10,12 +10,12 @@ use ecdsa::hazmat::sign_prehashed_rfc6979;
 use sec1::der::{Decode, Encode};
 use sec1::{EcParameters, EcPrivateKey};
 use signature::Verifier;
-use signature::rand_core::TryCryptoRng;
 use zeroize::Zeroizing;
 
 use super::Traditional;
-use super::rationed::Rationed;
+use super::generator::rationed;
 use crate::Error;
+use crate::suite::Draw;
 
 macro_rules! curves {
     ($($feature:literal $type:ident $name:literal: $curve:ty, $hash:ty, $len:literal, $longest_signature:literal;)*) => {$(
@@ -37,9 +37,9 @@ macro_rules! curves {
                 type Private = ecdsa::SigningKey<$curve>;
                 type Public = ecdsa::VerifyingKey<$curve>;
 
-                fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R, emit: impl FnOnce(&[u8])) -> Option<()> {
+                fn generate(draw: &mut Draw<'_>, emit: impl FnOnce(&[u8])) -> Option<()> {
                     // At worst, on P-521, one draw in 128 is a scalar. Then all of these fail with a chance below 2⁻¹⁸⁰.
-                    let rng = &mut Rationed { rng, bytes_left: 16_384 * $len };
+                    let rng = &mut rationed(draw, 16_384 * $len);
                     let scalar = Zeroizing::new(Self::Private::try_generate_from_rng(rng).ok()?.to_bytes());
                     let key = EcPrivateKey { private_key: &scalar, parameters: CURVE, public_key: None };
                     key.encode_to_slice(&mut *Zeroizing::new([0; PRIVATE_KEY_LEN])).ok().map(emit)

@@ -3,12 +3,13 @@
 use core::ops::RangeInclusive;
 
 use signature::Signer;
-use signature::rand_core::{TryCryptoRng, TryRng};
+use signature::rand_core::TryRng;
 use zeroize::Zeroizing;
 
 use super::Traditional;
-use super::rationed::Rationed;
+use super::generator::rationed;
 use crate::Error;
+use crate::suite::Draw;
 
 macro_rules! eddsa {
     ($feature:literal, $type:ident, $crate_name:ident, $len:literal, usable: $usable:expr, verify: $verify:expr) => {
@@ -25,9 +26,9 @@ macro_rules! eddsa {
             type Private = $crate_name::SigningKey;
             type Public = $crate_name::VerifyingKey;
 
-            fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R, emit: impl FnOnce(&[u8])) -> Option<()> {
+            fn generate(draw: &mut Draw<'_>, emit: impl FnOnce(&[u8])) -> Option<()> {
                 let mut key = Zeroizing::new([0; $len]);
-                Rationed { rng, bytes_left: $len }.try_fill_bytes(&mut *key).ok().map(|()| emit(&*key))
+                rationed(draw, $len).try_fill_bytes(&mut *key).ok().map(|()| emit(&*key))
             }
 
             fn from_private_bytes(bytes: &[u8], emit: impl FnOnce(&[u8])) -> Option<(Self::Private, Self::Public)> {

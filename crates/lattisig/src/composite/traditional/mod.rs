@@ -4,13 +4,12 @@
 mod ecdsa;
 #[cfg(any(feature = "composite-ed25519", feature = "composite-ed448"))]
 mod eddsa;
-mod rationed;
+mod generator;
 #[cfg(feature = "composite-rsa")]
 mod rsa;
 
 use core::ops::RangeInclusive;
 
-use signature::rand_core::TryCryptoRng;
 use zeroize::ZeroizeOnDrop;
 
 #[cfg(feature = "__ecdsa")]
@@ -20,6 +19,7 @@ pub use self::eddsa::*;
 #[cfg(feature = "composite-rsa")]
 pub use self::rsa::{Pkcs15, Pss, Rsa};
 use crate::Error;
+use crate::suite::Draw;
 
 /// The crates of the traditional algorithms pass secrets by value, and leave them and the message on the stack.
 pub type TraditionalStack = [usize; 1024];
@@ -35,8 +35,8 @@ pub trait Traditional: 'static {
     type Private: ZeroizeOnDrop + Clone + Send + Sync;
     type Public: Clone + Send + Sync;
 
-    /// Emits a new private key, unless `rng` fails or keeps giving bytes that make none.
-    fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R, emit: impl FnOnce(&[u8])) -> Option<()>;
+    /// Emits a new private key, unless `draw` fails or keeps giving bytes that make none.
+    fn generate(draw: &mut Draw<'_>, emit: impl FnOnce(&[u8])) -> Option<()>;
 
     /// Emits the public key.
     fn from_private_bytes(bytes: &[u8], emit: impl FnOnce(&[u8])) -> Option<(Self::Private, Self::Public)>;

@@ -11,13 +11,14 @@ use rsa::pkcs1::{DecodeRsaPrivateKey, DecodeRsaPublicKey, EncodeRsaPrivateKey, E
 use rsa::traits::{PrivateKeyParts, PublicKeyParts};
 use rsa::{PrivateKey, PublicKey};
 use shake::Shake256;
-use signature::rand_core::{TryCryptoRng, TryRng, utils};
+use signature::rand_core::TryCryptoRng;
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
 use super::Traditional;
-use super::rationed::Rationed;
+use super::generator::{Generator, rationed};
 use crate::Error;
+use crate::suite::Draw;
 
 pub struct Rsa<const BITS: usize, P>(PhantomData<P>);
 
@@ -28,12 +29,12 @@ pub struct Pss<D>(PhantomData<D>);
 pub struct Pkcs15<D>(PhantomData<D>);
 
 pub trait Padding: 'static {
-    fn sign(key: &PrivateKey, coins: &mut Coins, message: &[u8]) -> rsa::Result<Vec<u8>>;
+    fn sign(key: &PrivateKey, coins: &mut impl TryCryptoRng, message: &[u8]) -> rsa::Result<Vec<u8>>;
     fn verify(key: &PublicKey, message: &[u8], signature: &[u8]) -> rsa::Result<()>;
 }
 
 impl<D: Digest + FixedOutputReset + 'static> Padding for Pss<D> {
-    fn sign(key: &PrivateKey, coins: &mut Coins, message: &[u8]) -> rsa::Result<Vec<u8>> {
+    fn sign(key: &PrivateKey, coins: &mut impl TryCryptoRng, message: &[u8]) -> rsa::Result<Vec<u8>> {
         key.pss_sign_with_rng::<D, _>(coins, message)
     }
 
@@ -43,7 +44,7 @@ impl<D: Digest + FixedOutputReset + 'static> Padding for Pss<D> {
 }
 
 impl<D: Digest + AssociatedOid + 'static> Padding for Pkcs15<D> {
-    fn sign(key: &PrivateKey, coins: &mut Coins, message: &[u8]) -> rsa::Result<Vec<u8>> {
+    fn sign(key: &PrivateKey, coins: &mut impl TryCryptoRng, message: &[u8]) -> rsa::Result<Vec<u8>> {
         key.pkcs1v15_sign_with_rng::<D, _>(coins, message)
     }
 
@@ -63,9 +64,9 @@ impl<const BITS: usize, P: Padding> Traditional for Rsa<BITS, P> {
     type Private = PrivateKey;
     type Public = PublicKey;
 
-    fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R, emit: impl FnOnce(&[u8])) -> Option<()> {
+    fn generate(draw: &mut Draw<'_>, emit: impl FnOnce(&[u8])) -> Option<()> {
         // An attempt draws two primes, and one in 2¹⁵ fails. So all ten fail with a chance of 2⁻¹⁵⁰.
-        let key = PrivateKey::new(&mut Rationed { rng, bytes_left: 10 * BITS / 8 }, BITS).ok()?;
+        let key = PrivateKey::new(&mut rationed(draw, 10 * BITS / 8), BITS).ok()?;
         key.to_pkcs1_der().ok().map(|der| emit(der.as_bytes()))
     }
 
@@ -84,7 +85,7 @@ impl<const BITS: usize, P: Padding> Traditional for Rsa<BITS, P> {
     }
 
     fn sign(key: &PrivateKey, message: &[u8], rnd: &[u8], emit: impl FnOnce(&[u8])) -> Option<()> {
-        P::sign(key, &mut Coins::new(key, message, rnd), message).ok().map(|signature| emit(&signature))
+        P::sign(key, &mut coins(key, message, rnd), message).ok().map(|signature| emit(&signature))
     }
 
     fn verify(key: &PublicKey, message: &[u8], signature: &[u8]) -> Option<()> {
@@ -94,31 +95,12 @@ impl<const BITS: usize, P: Padding> Traditional for Rsa<BITS, P> {
 
 /// The salt and the blinding factor. Like ML-DSA's masks, they are hashed from the key, the message and
 /// `rnd`, so they stay secret when `rnd` is not.
-pub struct Coins(<Shake256 as ExtendableOutput>::Reader);
-
-impl Coins {
-    fn new(key: &PrivateKey, message: &[u8], rnd: &[u8]) -> Self {
-        let d = Zeroizing::new(key.d().to_be_bytes());
-        let start = Shake256::default().chain(b"lattisig RSA coins").chain(&*d);
-        Self(start.chain([u8::from(rnd.is_empty())]).chain(rnd).chain(message).finalize_xof())
-    }
+fn coins(key: &PrivateKey, message: &[u8], rnd: &[u8]) -> impl TryCryptoRng {
+    let d = Zeroizing::new(key.d().to_be_bytes());
+    let start = Shake256::default().chain(b"lattisig RSA coins").chain(&*d);
+    let mut stream = start.chain([u8::from(rnd.is_empty())]).chain(rnd).chain(message).finalize_xof();
+    Generator(move |bytes: &mut [u8]| {
+        stream.read(bytes);
+        Ok::<(), Infallible>(())
+    })
 }
-
-impl TryRng for Coins {
-    type Error = Infallible;
-
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        self.0.read(bytes);
-        Ok(())
-    }
-}
-
-impl TryCryptoRng for Coins {}
