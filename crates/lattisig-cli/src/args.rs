@@ -9,8 +9,8 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
 use lattisig::{Algorithm, Encoding, Error, PasswordHash, PrivateKeyForm};
 
+use crate::hashes::{HASHES, Hash};
 use crate::input::Source;
-use crate::message::{HASHES, Hash};
 use crate::report::{escaped, names};
 
 const ENCODINGS: &[(&str, Encoding)] = &[
@@ -226,7 +226,7 @@ pub struct Reading {
     /// The algorithm of a raw key. Any other key is refused unless it has this algorithm
     #[arg(long, value_name = "NAME", value_parser = algorithm)]
     pub alg: Option<Algorithm>,
-    /// The key's format, so that nothing is guessed
+    /// The key's format. A raw seed, or the raw private key of a composite, opens only with `--from raw`
     #[arg(long, value_name = "FORMAT", value_parser = one_of(ENCODINGS), ignore_case = true)]
     pub from: Option<Encoding>,
     /// Of a key set, take the key with this identifier

@@ -1,7 +1,7 @@
 //! `lattisig inspect`. Of the file it prints a hash of the public key, `kid`, `use` and `key_ops`, and nothing else.
 
 use anyhow::{Context, Result, ensure};
-use lattisig::{Algorithm, Contents, Error, Item, KeyFile, KeySet};
+use lattisig::{Algorithm, Contents, Error, Item, KeyFile, KeyProblem, KeySet};
 use sha2::{Digest, Sha256};
 
 use crate::args::{FORMS, Inspect};
@@ -26,8 +26,9 @@ pub fn run(args: &Inspect) -> Result<()> {
     };
     let blocks: Result<Vec<Lines>> = match KeySet::parse_with(args.reading.from, args.reading.alg, &bytes) {
         Ok(set) => describe_all(set),
-        Err(Error::NotAKeyFile(1..) | Error::Length { .. } | Error::CompositeLength { .. }) if is_raw(&bytes) => {
-            guess(bytes.len()).map(|lines| vec![lines])
+        Err(Error::UnusableKey(KeyProblem::UnnamedAlgorithm)) => by_length(bytes.len()),
+        Err(error @ (Error::NotAKeyFile(1..) | Error::NotARawKey { .. })) if is_binary(&bytes) => {
+            by_length(bytes.len()).map_err(|_| error.into())
         }
         Err(error) => Err(error.into()),
     };
@@ -35,9 +36,11 @@ pub fn run(args: &Inspect) -> Result<()> {
     report::print(Vec::from_iter(blocks.context(name)?.iter().map(text)).join("\n").as_bytes())
 }
 
-/// A container can have a part of the wrong length too, and then that is the thing to say.
-fn is_raw(bytes: &[u8]) -> bool {
-    matches!(KeySet::parse(bytes), Err(Error::NotAKeyFile(_)))
+/// Text has none of these control bytes, unless a byte-order mark says that it is UTF-16. The 896 bytes of the
+/// shortest public key lack them with a chance of 2⁻⁴¹. Shorter raw keys are private, and need `--from raw`.
+fn is_binary(bytes: &[u8]) -> bool {
+    let controls = bytes.iter().filter(|byte| (1..=8).contains(*byte)).count();
+    bytes.len() >= 896 && controls > 0 && encoding_rs::Encoding::for_bom(bytes).is_none()
 }
 
 fn describe(stored: &KeyFile, unlocked: &KeyFile) -> Lines {
@@ -66,16 +69,18 @@ fn describe(stored: &KeyFile, unlocked: &KeyFile) -> Lines {
 }
 
 /// What raw bytes may be, by their length alone.
-fn guess(len: usize) -> Result<Lines> {
+fn by_length(len: usize) -> Result<Vec<Lines>> {
     let items = [
         ("fits a seed of", Item::Seed),
         ("fits a private key of", Item::PrivateKey),
         ("fits a public key of", Item::PublicKey),
         ("fits a signature of", Item::Signature),
     ];
-    let mut lines: Lines = items.map(|(label, item)| (label, names(Algorithm::fitting(item, len)))).into();
+    let mut lines: Lines = items
+        .map(|(label, item)| (label, names(Algorithm::all().filter(|algorithm| algorithm.fits(item, len)))))
+        .into();
     lines.retain(|(_, algorithms)| !algorithms.is_empty());
-    ensure!(!lines.is_empty(), "not a key in PEM, DER, JWK or COSE_Key, and no raw key or signature has {len} bytes");
+    ensure!(!lines.is_empty(), "no raw key or signature has {len} bytes");
     lines.insert(0, ("contents", format!("{len} raw bytes")));
-    Ok(lines)
+    Ok(vec![lines])
 }

@@ -5,6 +5,7 @@
 
 mod args;
 mod generated;
+mod hashes;
 mod input;
 mod inspect;
 mod key_commands;
@@ -23,13 +24,14 @@ mod whole_file;
 use std::process::ExitCode;
 
 use args::Command;
+use clap::Parser;
 
 fn main() -> ExitCode {
     let done = |()| report::DONE;
     if let Err(error) = args::refuse_files_named_as_options() {
         return report::failure(&error).into();
     }
-    let outcome = match secrets::parse_arguments() {
+    let outcome = match Command::try_parse() {
         Ok(Command::Keygen(args)) => key_commands::keygen(&args).map(done),
         Ok(Command::Pubkey(args)) => key_commands::pubkey(&args).map(done),
         Ok(Command::Sign(args)) => sign::run(&args).map(done),
@@ -39,7 +41,7 @@ fn main() -> ExitCode {
         Ok(Command::Convert(args)) => key_commands::convert(&args).map(done),
         Ok(Command::Completions { shell }) => generated::completions(shell).map(done),
         Ok(Command::Man) => generated::manual().map(done),
-        Err(usage) => return report::usage(&usage),
+        Err(usage) => return report::usage(&secrets::without_values(usage)),
     };
     outcome.unwrap_or_else(|error| report::failure(&error)).into()
 }

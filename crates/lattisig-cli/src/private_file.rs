@@ -10,14 +10,16 @@ pub fn is_private(file: &KeyFile) -> bool {
 pub fn may_hold_private_key(bytes: &[u8]) -> bool {
     // An editor may have added a line ending.
     let mut cut = [&b""[..], b"\n", b"\r\n"].into_iter().filter_map(|ending| bytes.strip_suffix(ending));
-    cut.any(|bytes| is_raw(bytes) || is_marked(bytes).unwrap_or_else(|| parses_so(bytes)))
+    cut.any(|bytes| is_raw(bytes) || is_marked(bytes).unwrap_or_else(|| is_digits(bytes) || parses_so(bytes)))
 }
 
 fn is_raw(bytes: &[u8]) -> bool {
     // The keys of composites with RSA are as long as some public keys and signatures.
     let is_key =
         |algorithm: Algorithm| !algorithm.is_composite() || AnySigningKey::from_bytes(algorithm, bytes).is_ok();
-    [Item::Seed, Item::PrivateKey].into_iter().any(|item| Algorithm::fitting(item, bytes.len()).any(is_key))
+    [Item::Seed, Item::PrivateKey]
+        .into_iter()
+        .any(|item| Algorithm::all().filter(|algorithm| algorithm.fits(item, bytes.len())).any(is_key))
 }
 
 /// What PEM, JWK and DER say of themselves, even if they are damaged or of another algorithm.
@@ -37,16 +39,22 @@ fn is_marked(bytes: &[u8]) -> Option<bool> {
     matches!(rest, [2, 1, 0..=3, 2 | 4 | 0x30, ..]).then_some(true)
 }
 
+/// Hex or base64, as long as a seed or longer, and not as long as a signature in base64.
+fn is_digits(bytes: &[u8]) -> bool {
+    let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() | b"+/-_".contains(byte);
+    let digits = bytes.iter().filter(|byte| is_digit(byte)).count();
+    let between = bytes.iter().filter(|byte| b" \t\r\n=:,\0\xef\xbb\xbf\xfe\xff".contains(byte)).count();
+    digits >= 43
+        && digits + between == bytes.len()
+        && !Algorithm::all().any(|algorithm| algorithm.fits(Item::Signature, digits * 3 / 4))
+}
+
 fn parses_so(bytes: &[u8]) -> bool {
-    use KeyProblem::{Base64, Ber, Encryption, Hex, PemInBase64};
+    use KeyProblem::{Ber, Encryption, OtherAlgorithm};
 
     match KeySet::parse(bytes) {
         // A set may have more keys than those of ours. It is an array, and a lone COSE_Key a map.
         Ok(set) => set.keys().iter().any(|key| is_private(key) || key.encoding() == Encoding::Cose && bytes[0] < 0xa0),
-        Err(Error::UnusableKey(Base64)) => {
-            let digits = bytes.iter().filter(|byte| !byte.is_ascii_whitespace() && **byte != b'=').count();
-            Algorithm::fitting(Item::Signature, digits * 3 / 4).next().is_none()
-        }
         Err(error) => matches!(
             error,
             Error::ForeignKey(_)
@@ -54,7 +62,7 @@ fn parses_so(bytes: &[u8]) -> bool {
                 | Error::KeyPartsDisagree(_)
                 | Error::UnsupportedEncryption
                 | Error::PasswordHashTooCostly(_)
-                | Error::UnusableKey(Encryption(_) | Ber | Hex | PemInBase64)
+                | Error::UnusableKey(Encryption(_) | Ber | OtherAlgorithm(_))
         ),
     }
 }

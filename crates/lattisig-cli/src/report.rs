@@ -61,15 +61,12 @@ pub fn failure(error: &anyhow::Error) -> u8 {
 }
 
 /// The library's messages name the way out, but cannot know our options.
-fn hint(error: &Error) -> Option<String> {
-    let hint = match *error {
-        // The message names only the plain sets that fit.
-        Error::Length { item, actual, .. } | Error::CompositeLength { item, actual, .. } => {
-            let composites = names(Algorithm::fitting(item, actual).filter(|algorithm| algorithm.is_composite()));
-            return (!composites.is_empty()).then(|| format!("that length fits {composites}"));
+fn hint(error: &Error) -> Option<&'static str> {
+    Some(match *error {
+        Error::NotAKeyFile(1..) | Error::UnusableKey(KeyProblem::UnnamedAlgorithm) => {
+            "--from raw --alg NAME reads a raw key"
         }
-        Error::NotAKeyFile(1..) => "--alg NAME reads a raw key, and `lattisig inspect` says what a file may be",
-        Error::UnusableKey(KeyProblem::Text) => "--from raw takes any bytes for a key",
+        Error::UnusableKey(KeyProblem::UnnamedEncoding) => "add --from raw, with --alg NAME",
         Error::SeveralKeys(kind) if !kind.starts_with("certificates") => {
             "--kid KID or --alg NAME chooses among the keys of a set"
         }
@@ -81,6 +78,5 @@ fn hint(error: &Error) -> Option<String> {
         Error::NoSeed => "use --form expanded, with --to pem, der or raw",
         Error::NoSuchFormat { .. } => "every key has --to raw, and every key but round 2 and SKCN has pem and der",
         _ => return None,
-    };
-    Some(hint.into())
+    })
 }

@@ -1,17 +1,14 @@
 //! Keeping a key or password that was given as an argument out of our messages.
 
-use std::env;
 use std::ffi::OsStr;
 use std::path::Path;
 
-use clap::Parser;
-use clap::error::{ContextKind, ContextValue};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 
-use crate::args::Command;
 use crate::report::escaped;
 
 const KEY_TEXT: &str = "(what may be key text; give a file's name, or use --key-env NAME)";
-const PASSWORD: &str = "(what may be a password; give a file's name, or use --password-env NAME)";
+const NOT_REPEATED: &str = "(not repeated, in case it is a secret)";
 
 /// The base64 of a seed.
 const SHORTEST_KEY: usize = 43;
@@ -39,42 +36,25 @@ fn may_be_key(text: &str) -> bool {
         || text.matches(char::REPLACEMENT_CHARACTER).count() >= 4
 }
 
-/// clap's messages quote arguments as they are, and a shell's `*` makes arguments of file names. So the error
-/// returned is the one that the escaped arguments give, with any secret taken out.
-pub fn parse_arguments() -> Result<Command, clap::Error> {
-    Command::try_parse().map_err(|error| {
-        let mut error = Command::try_parse_from(env::args_os().map(escaped)).err().unwrap_or(error);
-        for (secret, stand_in) in secret_arguments() {
-            for kind in [ContextKind::InvalidArg, ContextKind::InvalidValue, ContextKind::InvalidSubcommand] {
-                if matches!(error.get(kind), Some(ContextValue::String(quoted)) if !quoted.is_empty() && secret.contains(quoted))
-                {
-                    error.insert(kind, ContextValue::String(stand_in.into()));
-                    // Its tips quote the argument again.
-                    error.remove(ContextKind::Suggested);
-                }
-            }
-        }
-        error
-    })
-}
-
-/// Each argument that may be a secret, escaped, with what to print in its place. A password that was not quoted
-/// runs up to the next option.
-fn secret_arguments() -> Vec<(String, &'static str)> {
-    let (mut secrets, mut words_after_option) = (Vec::new(), None);
-    for argument in env::args_os().skip(1) {
-        let text = escaped(&argument);
-        let (option, value) = text.split_once('=').unwrap_or((&text, ""));
-        words_after_option = words_after_option.filter(|words| *words == 0 || !text.starts_with("--"));
-        if may_be_key(&argument.to_string_lossy()) {
-            secrets.push((text, KEY_TEXT));
-        } else if let Some(words) = &mut words_after_option {
-            *words += 1;
-            secrets.push((text, PASSWORD));
-        } else if option.starts_with("--") && option.contains("pass") || option == "--encrypt" {
-            words_after_option = Some(usize::from(!value.is_empty()));
-            secrets.push((value.into(), PASSWORD));
-        }
+/// clap quotes arguments as they are, and one may be a key, a password or a name with control characters. So an
+/// error names the option, and never repeats a value.
+pub fn without_values(mut error: clap::Error) -> clap::Error {
+    let is_option = |text: &str| {
+        let letters = text.strip_suffix("64").unwrap_or(text).bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'-'));
+        letters && (text.starts_with("--") || text.starts_with('-') && text.len() == 2)
+    };
+    let given = match error.kind() {
+        ErrorKind::UnknownArgument => ContextKind::InvalidArg,
+        ErrorKind::InvalidSubcommand => ContextKind::InvalidSubcommand,
+        _ => ContextKind::InvalidValue,
+    };
+    if let Some(ContextValue::String(text)) = error.get(given)
+        && !text.is_empty()
+        && !(given == ContextKind::InvalidArg && is_option(text))
+    {
+        error.insert(given, ContextValue::String(NOT_REPEATED.into()));
+        // Its tips quote the argument again.
+        error.remove(ContextKind::Suggested);
     }
-    secrets
+    error
 }

@@ -1,10 +1,11 @@
 //! `lattisig sign`, and `lattisig mu`, which does its first half for a key that is held elsewhere.
 
-use std::panic::resume_unwind;
-use std::thread;
+use std::{io, thread};
 
 use anyhow::{Context, Result, bail};
 use lattisig::{AnyMessage, Randomness};
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::args::{Mu, Sign};
 use crate::input::{Input, Inputs, progress};
@@ -12,7 +13,7 @@ use crate::keys::{StoredKeys, read_bytes};
 use crate::output::{Kind, Output};
 use crate::password::Password;
 use crate::secrets::shown;
-use crate::signature_file;
+use crate::{signature_file, whole_file};
 
 /// How many files are signed before their signatures are written.
 const BATCH: usize = 128;
@@ -52,26 +53,19 @@ pub fn run(args: &Sign) -> Result<()> {
         };
         anyhow::Ok(signature_file::encode(&signature?, args.base64))
     };
-    // The threads end before a batch is written, so none can take a signal while a temporary file exists.
-    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let pool = pool(files.len())?;
     for (files, outputs) in files.chunks(BATCH).zip(outputs.chunks(BATCH)) {
-        Output::write_all(outputs, map_on_cores(cores, files, sign)?)?;
+        Output::write_all(outputs, pool.install(|| files.par_iter().map(sign).collect::<Vec<_>>()))?;
     }
     Ok(())
 }
 
-/// In order. This thread takes the first share, so a single file starts no other.
-fn map_on_cores<T: Send>(cores: usize, files: &[Input], work: impl Fn(&Input) -> T + Sync) -> Result<Vec<T>> {
-    let each = |share: &[Input]| Vec::from_iter(share.iter().map(&work));
-    let mut shares = files.chunks(files.len().div_ceil(cores));
-    thread::scope(|scope| {
-        let own = shares.next().unwrap_or_default();
-        let others = shares.map(|share| thread::Builder::new().spawn_scoped(scope, || each(share)));
-        let others = others.collect::<Result<Vec<_>, _>>().context("cannot start a thread")?;
-        let mut results = each(own);
-        results.extend(others.into_iter().flat_map(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic))));
-        Ok(results)
-    })
+/// This thread is one of the pool's, so a single file starts no other. The others never take a signal, so none can
+/// end the run while a temporary file exists.
+fn pool(files: usize) -> Result<ThreadPool> {
+    let threads = thread::available_parallelism().map_or(1, usize::from).min(files);
+    let start = || ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build().map_err(io::Error::other);
+    whole_file::without_signals(start).context("cannot start a thread")
 }
 
 pub fn mu(args: &Mu) -> Result<()> {

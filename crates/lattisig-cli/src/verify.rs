@@ -1,11 +1,12 @@
 //! `lattisig verify`.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use indicatif::ProgressBar;
-use lattisig::{AnyMessage, AnySignature, AnyVerifyingKey, Contents, Error, KeyFile};
+use lattisig::{AnyVerifyingKey, Contents, Error, KeyFile};
 
 use crate::args::Verify;
 use crate::input::{Inputs, progress};
@@ -98,7 +99,7 @@ fn verify(
     let fits = |signer: &&Signer| signer.key.algorithm().signature_len().contains(&signature.as_bytes().len());
     let candidates = Vec::from_iter(signers.iter().filter(fits));
     if candidates.is_empty() {
-        return Err(not_valid(wrong_length(&signature, signers, args)));
+        return Err(not_valid(wrong_length(signature.as_bytes().len(), signers)));
     }
     let (keys, mut digest) = (Vec::from_iter(candidates.iter().map(|signer| &signer.key)), Box::default());
     let mut cause = Error::InvalidSignature;
@@ -119,17 +120,13 @@ fn verify(
     })
 }
 
-fn wrong_length(signature: &AnySignature, signers: &[Signer], args: &Verify) -> anyhow::Error {
-    let (bytes, keys) = (signature.as_bytes(), Vec::from_iter(signers.iter().map(|signer| &signer.key)));
-    // The library's message has the right length, and the sets that this one fits.
-    let by_library = |key: &AnyVerifyingKey| key.verify_message(&AnyMessage::new(&[]), signature).err();
-    let error = match keys[..] {
-        [key] if key.required_prehash().is_none() => by_library(key).map(anyhow::Error::new),
-        _ => None,
-    };
-    let error = error.unwrap_or_else(|| anyhow!("signature has {} bytes, which fits no key given", bytes.len()));
-    match signature_file::misfit(bytes, &keys, args.mode.context.bytes()) {
-        Some(cause) => error.context(cause),
-        None => error,
-    }
+fn wrong_length(len: usize, signers: &[Signer]) -> anyhow::Error {
+    let wanted = BTreeSet::from_iter(signers.iter().map(|signer| {
+        let algorithm = signer.key.algorithm();
+        match algorithm.signature_len().into_inner() {
+            (least, most) if least < most => format!("{algorithm} needs {least} to {most}"),
+            (_, only) => format!("{algorithm} needs {only}"),
+        }
+    }));
+    anyhow!("signature has {len} bytes; {}", Vec::from_iter(wanted).join(", and "))
 }

@@ -17,22 +17,24 @@ pub fn write(path: &Path, replace: bool, bytes: &[u8], mode: u32) -> io::Result<
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
-    // A signal would leave the temporary file behind, so all wait. After an error they stay blocked, so that the
-    // run ends with its message and not by SIGXFSZ.
+    // A signal would leave the temporary file behind.
+    without_signals(|| {
+        let mut temporary = builder.tempfile_in(folder(path))?;
+        temporary.as_file_mut().write_all(bytes)?;
+        temporary.as_file().sync_all()?;
+        if replace { Ok(temporary.persist(path).map(drop)?) } else { rename_to_new(temporary, path) }
+    })
+}
+
+/// On Unix, signals wait during `work`, and for ever in the threads that it starts. After an error they stay
+/// blocked, so that the run ends with its message and not by SIGXFSZ.
+pub fn without_signals<T>(work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
     #[cfg(unix)]
     let unblocked = nix::sys::signal::SigSet::all().thread_swap_mask(nix::sys::signal::SigmaskHow::SIG_BLOCK)?;
-
-    let mut temporary = builder.tempfile_in(folder(path))?;
-    temporary.as_file_mut().write_all(bytes)?;
-    temporary.as_file().sync_all()?;
-    if replace {
-        temporary.persist(path).map(drop)?
-    } else {
-        rename_to_new(temporary, path)?
-    }
+    let done = work()?;
     #[cfg(unix)]
     unblocked.thread_set_mask()?;
-    Ok(())
+    Ok(done)
 }
 
 /// Another program may have taken the name since it was checked.

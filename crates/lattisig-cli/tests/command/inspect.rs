@@ -30,16 +30,26 @@ fn raw_bytes_are_told_by_their_length() {
     for line in ["inspect sig", "inspect --alg ml-dsa-65 sig"] {
         assert_eq!(text(&folder.ok(line)), "contents: 3309 raw bytes\nfits a signature of: ML-DSA-65\n");
     }
-    // A seed may start like JSON.
-    assert!(
-        text(&folder.ok_with("inspect -", &[b'{'; 32]))
-            .starts_with("contents: 32 raw bytes\nfits a seed of: ML-DSA-44")
-    );
+    let seed = folder.ok_with("inspect --from raw -", &[b'{'; 32]);
+    assert!(text(&seed).starts_with("contents: 32 raw bytes\nfits a seed of: ML-DSA-44"));
     folder.ok("pubkey --key key --to raw --out raw");
     assert!(text(&folder.ok("inspect raw")).contains("fits a public key of: ML-DSA-65, Dilithium3-R3"));
     assert_eq!(
         text(&folder.ok("inspect --alg ml-dsa-65 raw")),
         format!("contents: public key\nformat: raw\n{KEY_LINES}")
     );
-    folder.fails(2, "inspect message", "no raw key or signature has 6 bytes");
+    folder.fails(2, "inspect --from raw message", "no raw key or signature has 6 bytes");
+}
+
+#[test]
+fn text_is_no_key_and_no_signature() {
+    let folder = Folder::new();
+    let utf16 = Vec::from_iter("\u{feff}ключ\r\n".encode_utf16().flat_map(u16::to_le_bytes));
+    for line in [&b"plain text\r\n"[..], "ключ\n".as_bytes(), b"\xea\xeb\xfe\xf7\n", b"\x93quoted\x94", &utf16] {
+        for len in [32, 64, 1952, 2420, 3309] {
+            folder.write("text", Vec::from_iter(line.iter().copied().cycle().take(len)));
+            let (code, printed, error) = folder.run("inspect text");
+            assert!(code == 2 && printed.is_empty() && !error.contains("signature"), "{len} of {line:?}: {error}");
+        }
+    }
 }

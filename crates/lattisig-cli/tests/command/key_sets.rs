@@ -27,7 +27,7 @@ fn any_of_several_keys_will_do_and_is_named() {
     assert_eq!(verdict("--key bundle --sig sig"), format!("{valid} bundle, key 2\n"));
 
     folder.fails(1, "verify --key set --sig sig message", "does not match any of the 2 keys");
-    folder.fails(1, "verify --key set --sig key message", "fits no key given");
+    folder.fails(1, "verify --key set --sig key message", "bytes; ML-DSA-65 needs 3309");
     folder.fails(1, "verify --key set --kid old message", "does not match");
     folder.fails(2, "verify --key set --kid other message", "no key in the file has this kid");
     folder.fails(2, "verify --key set --key absent message", "cannot open absent");

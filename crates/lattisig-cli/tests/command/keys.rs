@@ -27,7 +27,8 @@ fn every_format_converts_back_to_the_same_file() {
         for name in ["key", "pub"] {
             let converted = folder.ok(&format!("convert --key {name} --to {format} --out -"));
             assert_eq!(converted == folder.read(name), format == "pem");
-            let back = folder.ok_with("convert --alg ml-dsa-65 --key - --to pem --out -", &converted);
+            let back = folder
+                .ok_with(&format!("convert --alg ml-dsa-65 --from {format} --key - --to pem --out -"), &converted);
             assert_eq!(back, folder.read(name));
         }
         let public = folder.ok(&format!("pubkey --key key --to {format} --out -"));
@@ -50,7 +51,7 @@ fn a_raw_key_needs_its_own_algorithm() {
     let folder = Folder::new();
     folder.ok("keygen --alg dilithium2-r3 --out raw");
     folder.fails(2, "sign --key raw --out new message", "--alg NAME");
-    folder.fails(2, "sign --key raw --alg skcn --out new message", "that length fits Dilithium2-R3");
+    folder.fails(2, "sign --key raw --alg skcn --out new message", "1312 if it is public, 3056 if private");
     folder.fails(2, "sign --key raw --alg dilithium2-aes-r3 --out new message", "check --alg");
     folder.fails(2, "pubkey --key raw --alg dilithium2-r3 --to jwk --out new", "--to raw");
     assert_eq!(folder.ok("keygen --alg dilithium2-r3 --form seed --out -").len(), 32);
@@ -66,7 +67,7 @@ fn errors_name_the_file_and_the_cause() {
         (KEY.repeat(2).into(), "the file holds several private keys"),
         (KEY[..80].into(), "the key file is truncated"),
         (vec![], "the key file is empty"),
-        (br#"{"kty":"AKP","alg":"\u001b[2J"}"#.into(), "the key file is malformed: its \"alg\" is not exactly"),
+        (br#"{"kty":"AKP","alg":"\u001b[2J"}"#.into(), "it is a JWK of a type or algorithm that is not supported"),
     ] {
         folder.write("bad", key);
         folder.fails(2, "sign --key bad --out new message", &format!("lattisig: bad: {cause}"));

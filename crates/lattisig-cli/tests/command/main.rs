@@ -1,6 +1,7 @@
 //! The command as its users meet it: arguments and files in, text, files and an exit code out.
 
 mod folder;
+mod foreign;
 mod inspect;
 mod key_sets;
 mod keys;

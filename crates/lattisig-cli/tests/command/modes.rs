@@ -68,18 +68,18 @@ fn base64_is_read_as_people_save_it() {
     for saved in [line.trim().into(), format!("\u{feff}{wrapped}").into(), line.into_bytes(), utf16] {
         folder.write("message.sig", saved);
         folder.ok("verify --key pub --base64 message");
-        folder.fails(1, "verify --key pub message", "--base64 reads base64");
+        folder.fails(1, "verify --key pub message", "bytes; ML-DSA-65 needs 3309");
     }
-    folder.fails(1, "verify --key pub --base64 --sig sig message", "leave --base64 out");
+    folder.fails(1, "verify --key pub --base64 --sig sig message", "it is not base64");
 }
 
 #[test]
-fn what_is_attached_to_a_signature_is_named() {
+fn a_signature_with_anything_attached_gets_both_lengths() {
     let folder = Folder::new();
     for parts in [["sig", "message"], ["message", "sig"]] {
         folder.write("message.sig", parts.map(|name| folder.read(name)).concat());
-        folder.fails(1, "verify --key pub message", "its message attached");
+        folder.fails(1, "verify --key pub message", "has 3315 bytes; ML-DSA-65 needs 3309");
     }
     folder.write("message.sig", [folder.read("sig"), b"\r\n".into()].concat());
-    folder.fails(1, "verify --key pub message", "a line ending after it");
+    folder.fails(1, "verify --key pub message", "has 3311 bytes; ML-DSA-65 needs 3309");
 }

@@ -30,6 +30,9 @@ fn only_a_private_key_replaces_a_private_key() {
         KEY[..60].into(),
         String::from_iter(KEY.lines().filter(|line| !line.starts_with('-'))).into(),
         hex::encode(&keys[1]).into(),
+        String::from_iter(keys[4].chunks(8).map(|line| format!("\t{line:02x?}\n").replace(['[', ']'], ""))).into(),
+        String::from_iter(KEY.lines().filter(|line| !line.starts_with('-')).map(|line| format!("  {line} \r\n")))
+            .into(),
         [&keys[3][..], b"\n"].concat(),
         [&keys[4][..], b"\r\n"].concat(),
         [&keys[5][..100], b"?", &keys[5][101..]].concat(),
@@ -60,6 +63,16 @@ fn only_a_private_key_replaces_a_private_key() {
     for command in others.into_iter().chain(public) {
         folder.write("old", folder.ok(&format!("{command} --out -")));
         folder.ok(&format!("{command} --force --out old"));
+    }
+}
+
+#[test]
+fn a_signature_is_replaced_however_it_starts() {
+    let folder = Folder::new();
+    for start in [&b"\x30\x80"[..], b"\x30\x81\x00", b"\x30\x82\xff\xff", b"\x30\x11\x02", b"{\"", b"\xa5\x01"] {
+        folder.write("old", [start, &folder.read("sig")[start.len()..]].concat());
+        assert!(folder.ok("inspect old").ends_with(b"fits a signature of: ML-DSA-65\n"), "{start:?}");
+        folder.ok("sign --key key --force --out old message");
     }
 }
 

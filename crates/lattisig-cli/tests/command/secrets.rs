@@ -39,8 +39,8 @@ fn key_text_in_an_argument_is_not_repeated() {
     let folder = Folder::new();
     let seed = Sha256::digest(b"seed");
     folder.write("raw", seed);
-    let [pem, jwk] =
-        ["pem", "jwk"].map(|to| text(&folder.ok(&format!("convert --alg ml-dsa-65 --key raw --to {to} --out -"))));
+    let [pem, jwk] = ["pem", "jwk"]
+        .map(|to| text(&folder.ok(&format!("convert --alg ml-dsa-65 --from raw --key raw --to {to} --out -"))));
     let (hex, base64, url) = (hex::encode(seed), Base64::encode_string(&seed), Base64UrlUnpadded::encode_string(&seed));
     let body = pem.lines().nth(1).unwrap();
     let (spaced, wrapped) =

@@ -40,9 +40,13 @@ fn composites_sign_and_verify_and_need_both_halves() {
             folder.fails(1, "verify --key pub --context boot --sig bad message", "not valid");
         }
         folder.write("plain", KEY);
-        folder.fails(1, "verify --key plain --sig sig message", &name.parse::<Algorithm>().unwrap().to_string());
+        folder.fails(1, "verify --key plain --sig sig message", "bytes; ML-DSA-65 needs 3309");
         folder.write("bad", &signature[..3309]);
-        folder.fails(1, "verify --key pub --context boot --sig bad message", "that length fits ML-DSA-65");
+        folder.fails(
+            1,
+            "verify --key pub --context boot --sig bad message",
+            &format!("has 3309 bytes; {} needs", name.parse::<Algorithm>().unwrap()),
+        );
     }
 }
 
@@ -90,8 +94,8 @@ fn every_bad_signature_exits_with_1() {
     for (signature, cause) in [
         (vec![], "signature has 0 bytes; ML-DSA-65 needs 3309"),
         ([folder.read("sig"), b"\n".into()].concat(), "signature has 3310 bytes"),
-        (vec![b'A'; 4412], "no base64"),
-        (vec![0; 4627], "that length fits ML-DSA-87"),
+        (vec![b'A'; 4412], "signature has 4412 bytes"),
+        (vec![0; 4627], "signature has 4627 bytes"),
         (vec![0xff; 3309], "signature is malformed"),
         (vec![0; KeyFile::MAX_LEN + 1], "more than 1 MiB"),
     ] {
@@ -105,9 +109,10 @@ fn no_verdict_exits_with_2() {
     let folder = Folder::new();
     folder.fails(2, "verify --key pub --sig absent message", "cannot open absent");
     folder.fails(2, "verify --key pub --sig message absent", "cannot open absent");
-    folder.fails(2, "verify --key message --sig sig message", "not a key");
+    folder.fails(2, "verify --key message --sig sig message", "not a kind of file that is read");
     folder.fails(2, "verify --key pub message", "--sig");
     folder.fails(2, "sign --key key --password hunter2 --out new message", "unexpected argument '--password'");
+    folder.fails(2, "pubkey --key key --base64 --out new", "unexpected argument '--base64'");
     assert!(text(&folder.ok("--help")).contains("1 signature not valid"));
 }
 

@@ -126,9 +126,9 @@ fn file_names_are_printed_escaped() {
     folder.fails(2, &format!("keygen --out {name}/key"), shown);
     folder.write(name, folder.read("message"));
     folder.fails(2, &format!("inspect {name}"), shown);
-    folder.fails(2, &format!("inspect key {name}"), shown);
-    folder.fails(2, &format!("inspect --{name}"), shown);
-    folder.fails(2, &format!("keygen --alg {name} --out new"), shown);
+    folder.fails(2, &format!("inspect key {name}"), "not repeated");
+    folder.fails(2, &format!("inspect --{name}"), "not repeated");
+    folder.fails(2, &format!("keygen --alg {name} --out new"), "not repeated");
     folder.fails(2, &format!("sign --key key --out {name} {name}"), shown);
     folder.fails(1, &format!("verify --key pub --sig {name} message"), shown);
     assert!(text(&folder.ok(&format!("verify --key pub --sig sig {name}"))).starts_with(shown));
