@@ -39,11 +39,12 @@ impl Cpu {
         let fastest = Self::fastest();
         // Users see one AVX-512 backend, and tests both.
         let levels = [Level::Avx2, Level::Vl, Level::Avx512InHalves, Level::Avx512].map(Self);
-        levels.into_iter().filter(move |cpu| match fastest {
-            Some(fastest) if cpu.has_avx512() => *cpu == fastest || cfg!(test) && fastest.has_avx512(),
-            Some(fastest) => cpu.0 <= fastest.0,
+        let others = levels.into_iter().filter(move |cpu| match fastest {
+            Some(fastest) if cpu.has_avx512() => cfg!(test) && fastest.has_avx512() && *cpu != fastest,
+            Some(fastest) => cpu.0 < fastest.0,
             None => false,
-        })
+        });
+        others.chain(fastest)
     }
 
     #[inline]
