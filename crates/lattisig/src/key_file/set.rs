@@ -110,7 +110,9 @@ impl Found {
             Err(error) if is_foreign(error) => (&mut self.foreign, error),
             Err(error) => (&mut self.damaged, error),
         };
-        *slot = slot.filter(|(best, _)| *best <= rank).or(Some((rank, error)));
+        // Among equals, a key of ours is the one that the caller meant.
+        let order = |(rank, error): (Rank, Error)| (rank, !matches!(error, Error::WrongAlgorithm { .. }));
+        *slot = slot.filter(|best| order(*best) <= order((rank, error))).or(Some((rank, error)));
         Ok(())
     }
 

@@ -42,6 +42,8 @@ fn a_set_gives_every_key_of_ours() {
         assert!(matches!(refusal(&file), Error::SeveralKeys(_)));
         assert_eq!(KeyFile::parse_as(Algorithm::ML_DSA_87, &file).unwrap().verifying_key(), Ok(&keys[2]));
         assert_eq!(KeyFile::parse(&set_of(&keys[..1], encoding)).unwrap().verifying_key(), Ok(&keys[0]));
+        let wrong = KeyFile::parse_as(Algorithm::ML_DSA_87, &set_of(&keys[..2], encoding)).unwrap_err();
+        assert_eq!(wrong, Error::WrongAlgorithm { expected: "ML-DSA-87", actual: "ML-DSA-44" });
         assert_says(set.by_kid(b"other").unwrap_err(), "no key in the file has this kid");
         if encoding != Encoding::Pem {
             assert_eq!(set.by_kid(b"ML-DSA-65").unwrap().verifying_key(), Ok(&keys[1]));
