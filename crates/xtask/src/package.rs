@@ -80,7 +80,9 @@ fn links_only_what_it_uses(sh: &Shell) -> Result<()> {
 
 /// Whatever `lattisig` compiles, every user pays for, even one who names a single set.
 fn compiles_no_algorithm_itself(sh: &Shell) -> Result<()> {
-    cmd!(sh, "cargo build --manifest-path archives/Cargo.toml --package lattisig --all-features").run()?;
+    let archives = sh.push_dir("archives");
+    cmd!(sh, "cargo build --package lattisig --all-features").run()?;
+    drop(archives);
     let count = |file: &str| {
         let symbols = cmd!(sh, "nm --demangle --defined-only {file}").ignore_stderr().read()?;
         anyhow::Ok(symbols.lines().filter(|symbol| symbol.contains("lattisig_core::algorithms::")).count())
