@@ -2,6 +2,8 @@
 
 use lattisig::{Algorithm, AnySigningKey, Contents, Encoding, Error, Item, KeyFile, KeyProblem, KeySet};
 
+use crate::secrets::SHORTEST_KEY;
+
 pub fn is_private(file: &KeyFile) -> bool {
     !matches!(file.contents(), Contents::PublicKey | Contents::Certificate)
 }
@@ -17,9 +19,8 @@ fn is_raw(bytes: &[u8]) -> bool {
     // The keys of composites with RSA are as long as some public keys and signatures.
     let is_key =
         |algorithm: Algorithm| !algorithm.is_composite() || AnySigningKey::from_bytes(algorithm, bytes).is_ok();
-    [Item::Seed, Item::PrivateKey]
-        .into_iter()
-        .any(|item| Algorithm::all().filter(|algorithm| algorithm.fits(item, bytes.len())).any(is_key))
+    let fits = |it: &Algorithm| it.fits(Item::Seed, bytes.len()) || it.fits(Item::PrivateKey, bytes.len());
+    Algorithm::all().filter(fits).any(is_key)
 }
 
 /// What PEM, JWK and DER say of themselves, even if they are damaged or of another algorithm.
@@ -44,7 +45,7 @@ fn is_digits(bytes: &[u8]) -> bool {
     let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() | b"+/-_".contains(byte);
     let digits = bytes.iter().filter(|byte| is_digit(byte)).count();
     let between = bytes.iter().filter(|byte| b" \t\r\n=:,\0\xef\xbb\xbf\xfe\xff".contains(byte)).count();
-    digits >= 43
+    digits >= SHORTEST_KEY
         && digits + between == bytes.len()
         && !Algorithm::all().any(|algorithm| algorithm.fits(Item::Signature, digits * 3 / 4))
 }

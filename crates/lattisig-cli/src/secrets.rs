@@ -11,7 +11,7 @@ const KEY_TEXT: &str = "(what may be key text; give a file's name, or use --key-
 const NOT_REPEATED: &str = "(not repeated, in case it is a secret)";
 
 /// The base64 of a seed.
-const SHORTEST_KEY: usize = 43;
+pub const SHORTEST_KEY: usize = 43;
 
 /// The name of a file, unless there is no such file and it may be a key.
 pub fn shown(name: impl AsRef<OsStr>) -> String {
