@@ -67,15 +67,13 @@ where
 {
     let public = key.verifying_key();
     let pure = || [key.sign(MESSAGE), key.multipart_sign(PARTS)];
-    let hashed = || [key.try_sign_digest(feed).unwrap()];
     for (signature, again) in pure().into_iter().zip(pure()) {
         public.verify(MESSAGE, &signature).unwrap();
         assert_ne!(signature, again);
     }
-    for (signature, again) in hashed().into_iter().zip(hashed()) {
-        public.verify_digest(feed as fn(&mut Sha512) -> _, &signature).unwrap();
-        assert_ne!(signature, again);
-    }
+    let hashed = key.try_sign_digest(feed).unwrap();
+    public.verify_digest(feed as fn(&mut Sha512) -> _, &hashed).unwrap();
+    assert_ne!(hashed, key.try_sign_digest(feed).unwrap());
 }
 
 #[test]

@@ -2,13 +2,12 @@
 
 use base64ct::{Base64, Base64UrlUnpadded, Encoding as _};
 use lattisig::pkcs8::Document;
-use lattisig::{Algorithm, Encoding, Error, KeyFile, KeyProblem};
+use lattisig::{Algorithm, Encoding, Error, KeyFile};
 use sha2::{Digest, Sha256};
 
-use crate::support::{armoured, assert_says, identifier, key, pkcs8, refusal, released, spki, tlv};
+use crate::support::{UNNAMED, armoured, assert_says, identifier, key, pkcs8, refusal, released, spki, tlv};
 
 const SET: Algorithm = Algorithm::ML_DSA_44;
-const UNNAMED: Error = Error::UnusableKey(KeyProblem::UnnamedEncoding);
 const OID: &str = "2.16.840.1.101.3.4.3.17";
 
 #[test]

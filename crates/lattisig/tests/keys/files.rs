@@ -7,14 +7,12 @@ use lattisig::{
     Algorithm, AnySigningKey, Contents, Encoding, Error, Item, KeyField, KeyFile, KeyProblem, PrivateKeyForm,
 };
 
-use crate::support::{ML_DSA, assert_says, key, refusal, released, whole};
+use crate::support::{ML_DSA, UNNAMED, assert_says, key, refusal, released, whole};
 
 const FORMS: [PrivateKeyForm; 6] = {
     use PrivateKeyForm::*;
     [Seed, Expanded, Both, BareSeed, BareExpanded, OqsKeyPair]
 };
-
-const UNNAMED: Error = Error::UnusableKey(KeyProblem::UnnamedEncoding);
 
 fn pem(kind: &str) -> String {
     String::from_utf8(released(&format!("ML-DSA-44.{kind}.pem"))).unwrap()

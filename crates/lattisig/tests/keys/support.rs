@@ -7,10 +7,11 @@ use lattisig::pkcs8::der::{Decode, DecodePem, Encode, Length, pem};
 use lattisig::pkcs8::spki::DynSignatureAlgorithmIdentifier;
 use lattisig::pkcs8::{LineEnding, ObjectIdentifier};
 use lattisig::rand_core::{TryCryptoRng, TryRng};
-use lattisig::{Algorithm, AnySignature, AnySigningKey, Contents, Encoding, Error, KeyFile};
+use lattisig::{Algorithm, AnySignature, AnySigningKey, Contents, Encoding, Error, KeyFile, KeyProblem};
 use x509_cert::Certificate;
 
 pub const ML_DSA: [Algorithm; 3] = [Algorithm::ML_DSA_44, Algorithm::ML_DSA_65, Algorithm::ML_DSA_87];
+pub const UNNAMED: Error = Error::UnusableKey(KeyProblem::UnnamedEncoding);
 
 pub fn read(path: &Path) -> Vec<u8> {
     fs::read(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
