@@ -2,7 +2,7 @@
 
 use core::slice::from_ref;
 
-use crate::backend::{Backend, Interleaved, LaneSet, MAX_LANES, Rotations, State};
+use crate::backend::{Backend, MAX_LANES, Rotations, State, States};
 use crate::params::Params;
 use crate::poly::Poly;
 use crate::sets::Definition;
@@ -17,8 +17,7 @@ pub struct Operands {
     /// In [−η, η].
     s: Poly,
     rotations: Rotations,
-    state: State,
-    states: Interleaved,
+    states: [State; MAX_LANES],
     out: Poly,
 }
 
@@ -27,8 +26,7 @@ impl Operands {
         r: Poly::ZERO,
         s: Poly::ZERO,
         rotations: bytemuck::zeroed(),
-        state: bytemuck::zeroed(),
-        states: Interleaved::ZERO,
+        states: bytemuck::zeroed(),
         out: Poly::ZERO,
     };
 
@@ -40,10 +38,8 @@ impl Operands {
         }
         self.rotations.fill(&self.s, P.row.eta);
         let bytes = bytemuck::bytes_of(words);
-        self.state.0.copy_from_slice(&bytes[..200]);
-        self.states = Interleaved::ZERO;
-        for lane in 0..MAX_LANES {
-            self.states.absorb(lane, 0, bytes[100 * lane..].as_chunks().0);
+        for (lane, state) in self.states.iter_mut().enumerate() {
+            state.0.copy_from_slice(&bytes[100 * lane..][..200]);
         }
     }
 }
@@ -52,8 +48,12 @@ impl Operands {
 pub type Kernel = (&'static str, fn(Backend, &mut Operands));
 
 pub const KERNELS: &[Kernel] = &[
-    ("keccak", |b, o| b.keccak(&mut o.state)),
-    ("permute_lanes", |b, o| b.permute_lanes(&mut o.states, (0..b.lanes()).fold(LaneSet::EMPTY, LaneSet::with))),
+    ("keccak", |b, o| b.keccak(&mut o.states[0])),
+    ("permute_lanes", |b, o| {
+        let mut states = States::NONE;
+        o.states.iter_mut().take(b.lanes()).for_each(|state| states.push(state));
+        b.permute_lanes(&mut states);
+    }),
     ("ntt", |b, o| b.ntt(P.ring, &mut o.r)),
     ("dot", |b, o| b.dot(P.ring, from_ref(&o.r), from_ref(&o.r), &mut o.out)),
     ("inverse_ntt", |b, o| b.inverse_ntt(P.ring, &mut o.r)),

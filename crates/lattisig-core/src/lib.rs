@@ -33,6 +33,8 @@ pub mod low_memory;
 mod private_key;
 mod public_key;
 
+mod batch;
+
 mod error;
 mod key_problem;
 
@@ -44,6 +46,7 @@ mod tests;
 pub mod evidence;
 
 pub use backend::Backend;
+pub use batch::{BatchKey, BatchMemory, verify_batch};
 pub use error::{Error, Item, KeyField, SignatureField};
 pub use key_problem::{KeyProblem, PemLabel};
 pub use message::{Message, MessageHasher};

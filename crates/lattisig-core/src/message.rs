@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use crate::params::MAX_HASH_LEN;
 use crate::schemes::Scheme;
 use crate::secret::{SMALL_KERNELS, Secret, StackWipe, declassify, wipe, without_copies};
-use crate::streams::{Permute, Sponge};
+use crate::streams::{Input, Permute, Sponge};
 use crate::{Backend, Error, KeyProblem, MlDsa, ParameterSet, PreHash};
 
 /// tr or μ. A scheme whose hashes are shorter uses the first bytes.
@@ -100,6 +100,19 @@ impl<'a, P: ParameterSet> Message<'a, P> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// tr ‖ M′ for a fresh `hash`, unless μ is known.
+    #[inline]
+    pub(crate) fn mu_input<'m>(&'m self, tr: &'m [u8], hash: &'m mut Sponge) -> Option<Input<'m>> {
+        let [header, context, oid, body] = self.parts();
+        self.known_mu().is_none().then(|| Input::new(hash, [tr, header, context, oid, body]))
+    }
+
+    /// μ, once [`Self::mu_input`] has been hashed.
+    #[inline]
+    pub(crate) fn mu_from<'m>(&'m self, hash: &'m Sponge) -> &'m [u8] {
+        self.known_mu().map_or_else(|| hash.digest(P::PARAMS.mu_len), |mu| &mu[..P::PARAMS.mu_len])
     }
 
     /// μ = H(tr ‖ M′). `absorb_tr` is not called if μ is known.

@@ -5,7 +5,8 @@ use core::fmt;
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::ZeroizeOnDrop;
 
-use crate::algorithms::{keygen, sign};
+use crate::algorithms::keygen;
+use crate::algorithms::sign::{self, Signer};
 use crate::message::{Digest, known_tr};
 use crate::poly::NttPoly;
 use crate::randomness::check_drawn;
@@ -126,7 +127,8 @@ impl<P: ParameterSet> PrivateKey<P> {
     ) -> Result<P::SignatureBytes, Error> {
         let mut tables: sign::Tables<P> = const { bytemuck::zeroed() };
         tables.fill(steps::<P>(backend), self.as_expanded())?;
-        self.sign_with(backend, &tables, None, message, randomness)
+        let signer = Signer { steps: steps::<P>(backend), private: self.as_expanded(), tables: &tables, t0_hat: None };
+        sign_with(&signer, message, randomness)
     }
 
     /// Fills `tables` in place, for [`Self::sign_prepared`].
@@ -149,25 +151,16 @@ impl<P: ParameterSet> PrivateKey<P> {
         message: &Message<'_, P>,
         randomness: Randomness<'_>,
     ) -> Result<P::SignatureBytes, Error> {
-        if !tables.filled || !tables.tr.starts_with(self.tr()) {
-            return Err(Error::NotPrepared);
-        }
-        self.sign_with(backend, &tables.tables, Some(tables.t0_hat.as_ref()), message, randomness)
+        sign_with(&self.signer(backend, tables)?, message, randomness)
     }
 
     #[inline]
-    fn sign_with(
-        &self,
-        backend: Backend,
-        tables: &sign::Tables<P>,
-        t0_hat: Option<&[NttPoly]>,
-        message: &Message<'_, P>,
-        randomness: Randomness<'_>,
-    ) -> Result<P::SignatureBytes, Error> {
-        message.check_signer(self.tr())?;
-        let mut signature = P::SignatureBytes::ZERO;
-        sign::sign(steps::<P>(backend), self.as_expanded(), tables, t0_hat, message, randomness, signature.as_mut())?;
-        Ok(signature)
+    pub(crate) fn signer<'a>(&'a self, backend: Backend, tables: &'a SigningTables<P>) -> Result<Signer<'a, P>, Error> {
+        if !tables.filled || !tables.tr.starts_with(self.tr()) {
+            return Err(Error::NotPrepared);
+        }
+        let (private, t0_hat) = (self.as_expanded(), Some(tables.t0_hat.as_ref()));
+        Ok(Signer { steps: steps::<P>(backend), private, tables: &tables.tables, t0_hat })
     }
 
     /// Starts a message that comes in pieces, bound to a context.
@@ -178,6 +171,17 @@ impl<P: ParameterSet> PrivateKey<P> {
     pub fn hasher_with_context(&self, backend: Backend, context: &[u8]) -> Result<MessageHasher<P>, Error> {
         Ok(MessageHasher::new(backend, known_tr(self.tr()), &Message::framed(None, context, &[])?))
     }
+}
+
+#[inline]
+fn sign_with<P: ParameterSet>(
+    signer: &Signer<'_, P>,
+    message: &Message<'_, P>,
+    randomness: Randomness<'_>,
+) -> Result<P::SignatureBytes, Error> {
+    let mut signature = P::SignatureBytes::ZERO;
+    signer.sign(signer.request(message, randomness)?, signature.as_mut())?;
+    Ok(signature)
 }
 
 /// Compares the expanded keys, so it does not matter whether the seed is known.

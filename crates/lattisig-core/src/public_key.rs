@@ -1,10 +1,8 @@
 //! The public key, and its tables.
 
-use core::array::from_fn;
 use core::fmt;
 
-use crate::algorithms::{batch, verify};
-use crate::hashing::Batch;
+use crate::algorithms::verify::{self, Job, Key, verify_each};
 use crate::message::{known_tr, tr_of};
 use crate::sets::steps;
 use crate::{Backend, ByteArray, Error, Item, Message, MessageHasher, ParameterSet};
@@ -59,8 +57,7 @@ impl<P: ParameterSet> PublicKey<P> {
     /// [`Error::InvalidSignature`], [`Error::MalformedSignature`], [`Error::Length`], or for SKCN
     /// [`Error::UnusableMatrixSeed`].
     pub fn verify(&self, backend: Backend, message: &Message<'_, P>, signature: &[u8]) -> Result<(), Error> {
-        Item::Signature.check::<P>(signature)?;
-        verify::verify_from_bytes(steps::<P>(backend), self.as_bytes(), message, signature)
+        verify_one(backend, Ok(Key::Bytes(self.as_bytes())), message, signature)
     }
 
     /// Fills `tables` in place. They then verify as this key does.
@@ -77,6 +74,18 @@ impl<P: ParameterSet> PublicKey<P> {
     pub fn hasher_with_context(&self, backend: Backend, context: &[u8]) -> Result<MessageHasher<P>, Error> {
         Ok(MessageHasher::new(backend, tr_of::<P, _>(self.as_bytes()), &Message::framed(None, context, &[])?))
     }
+}
+
+#[inline(never)]
+pub(crate) fn verify_one<P: ParameterSet>(
+    backend: Backend,
+    key: Result<Key<'_, P>, Error>,
+    message: &Message<'_, P>,
+    signature: &[u8],
+) -> Result<(), Error> {
+    let steps = steps::<P>(backend);
+    let [verdict] = verify_each(steps, &mut [Job::new(steps, key, message, signature)]);
+    verdict
 }
 
 impl<P: ParameterSet> fmt::Debug for PublicKey<P> {
@@ -119,12 +128,12 @@ impl<P: ParameterSet> VerifyingTables<P> {
         const { bytemuck::zeroed() }
     }
 
-    fn check(&self, signature: &[u8]) -> Result<(), Error> {
-        Item::Signature.check::<P>(signature)?;
+    #[inline]
+    pub(crate) fn key(&self) -> Result<Key<'_, P>, Error> {
         match (self.filled, self.usable) {
             (false, _) => Err(Error::NotPrepared),
             (true, false) => Err(Error::UnusableMatrixSeed),
-            (true, true) => Ok(()),
+            (true, true) => Ok(Key::Tables(&self.tables)),
         }
     }
 
@@ -148,33 +157,7 @@ impl<P: ParameterSet> VerifyingTables<P> {
     ///
     /// Those of [`PublicKey::verify`], and [`Error::NotPrepared`] for empty tables.
     pub fn verify(&self, backend: Backend, message: &Message<'_, P>, signature: &[u8]) -> Result<(), Error> {
-        self.check(signature)?;
-        self.tables.verify(steps::<P>(backend), message, signature)
-    }
-
-    /// The verdict of [`Self::verify`] on each pair, in order. Pairs are taken up to eight at a time, as the
-    /// verdicts are read.
-    #[must_use = "nothing is verified until the verdicts are read"]
-    pub fn verify_batch<'a>(
-        &self,
-        backend: Backend,
-        pairs: impl IntoIterator<Item = (Message<'a, P>, &'a [u8])>,
-    ) -> impl Iterator<Item = Result<(), Error>> {
-        let mut pairs = pairs.into_iter().fuse();
-        core::iter::from_fn(move || {
-            let batch: Batch<_> = from_fn(|n| if n < backend.lanes() { pairs.next() } else { None });
-            batch[0].is_some().then(|| self.verify_together(backend, &batch))
-        })
-        .flatten()
-        .flatten()
-    }
-
-    fn verify_together(&self, backend: Backend, batch: &Batch<(Message<'_, P>, &[u8])>) -> Batch<Result<(), Error>> {
-        let pairs = || batch.iter().flatten();
-        if backend.lanes_pay_for(pairs().count()) && pairs().all(|(_, signature)| self.check(signature).is_ok()) {
-            return batch::verify(steps::<P>(backend), &self.tables, batch);
-        }
-        batch.each_ref().map(|pair| pair.as_ref().map(|(message, signature)| self.verify(backend, message, signature)))
+        verify_one(backend, self.key(), message, signature)
     }
 
     /// [`PublicKey::hasher_with_context`], without hashing the key again.

@@ -14,11 +14,12 @@ pub type AnyRoom = [MaybeUninit<u8>];
 pub struct Scratch<R: ?Sized> {
     /// The bytes before this are initialised.
     ready: usize,
-    /// Vectors are faster when they do not straddle cache lines.
+    /// Keccak states need whole words, and vectors are faster when they do not straddle cache lines.
     _aligned: [Line; 0],
     room: R,
 }
 
+#[repr(align(8))]
 #[cfg_attr(target_pointer_width = "64", repr(align(64)))]
 struct Line;
 

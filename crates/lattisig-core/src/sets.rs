@@ -86,6 +86,12 @@ pub fn secret_scope<P: ParameterSet>() -> SecretScope<(<P::Xof as Xof>::Stack, C
     SecretScope::enter()
 }
 
+/// The same for signing, whose lines have frames of their own.
+#[inline(always)]
+pub fn signing_scope<P: ParameterSet>() -> SecretScope<([usize; 128], <P::Xof as Xof>::Stack, CommitStack<P>)> {
+    SecretScope::enter()
+}
+
 /// The same for making a key, where ExpandS holds a polynomial in a frame of its own.
 #[inline(always)]
 pub fn keygen_scope<P: ParameterSet>() -> SecretScope<(Poly, <P::Xof as Xof>::Stack)> {

@@ -9,6 +9,7 @@ use crate::poly::{NttPoly, Poly};
 use crate::secret::{Secret, declassify, declassify_in_place};
 use crate::sets::{keygen_scope, secret_scope};
 use crate::steps::Steps;
+use crate::streams::{Input, Sponge};
 use crate::{Error, ParameterSet};
 
 /// Writes both keys. Each part of the private key is encoded (line 10) as soon as it is known. On an
@@ -42,8 +43,9 @@ fn complete<P: ParameterSet>(
     // 8, 9: pk and its hash start with ρ.
     let rho = p.public.rho.of_mut(public);
     rho.copy_from_slice(p.private.rho.of(private));
-    hashing.start_expand_a(rho);
-    hashing.start_hash(rho);
+    hashing.start_expand_a([&*rho]);
+    let mut tr = Sponge::H;
+    hashing.absorb(&mut tr, rho);
 
     // 5: NTT(s1)
     let mut s1_hat = Secret::<P::L<NttPoly>>::ZERO;
@@ -67,12 +69,13 @@ fn complete<P: ParameterSet>(
         steps.pack_t1(&t1, packed_t1);
 
         // 9: tr = H(pk)
-        hashing.append(packed_t1);
+        hashing.absorb(&mut tr, packed_t1);
 
         // 10: sk = skEncode(ρ, K, tr, s1, s2, t0)
         steps.backend.pack(p.codes.t0, &**t0, p.private.t0.poly(i).of_mut(private));
     }
-    hashing.finish_hash(p.private.tr.of_mut(private));
+    hashing.hash_each([Input::new(&mut tr, [])]);
+    p.private.tr.of_mut(private).copy_from_slice(tr.digest(p.private.tr.len()));
     Ok(())
 }
 

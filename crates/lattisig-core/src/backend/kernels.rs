@@ -6,8 +6,8 @@
 use core::ops::Range;
 
 use super::{
-    BLOCK_ROOM, Backend, Candidates, Code, Coefficients, Interleaved, Kind, LaneSet, MAX_LANES, N, Progress, Ring,
-    Rotations, Rounding, State, lanewise, native, portable,
+    Backend, Candidates, Code, Coefficients, Kind, N, Progress, Ring, Rotations, Rounding, State, States, lanewise,
+    native, portable,
 };
 
 macro_rules! kernels {
@@ -29,6 +29,7 @@ macro_rules! kernels {
         )*}
     };
     (@keccak $name:ident $($signature:tt)*) => {
+        note_keccak();
         use portable::$name as on_portable;
     };
     (@own $name:ident $($signature:tt)*) => {
@@ -52,23 +53,9 @@ kernels! {
     /// [`Self::keccak`] for each. Returns how many bytes that was.
     keccak fn absorb_blocks(self, state: &mut State, bytes: &[u8]) -> usize { takes }
 
-    /// Keccak-f\[1600\] on `lanes`, and perhaps on other lanes too.
-    keccak fn permute_lanes(self, states: &mut Interleaved, lanes: LaneSet) {
-        takes lanes.is_within(self.lanes())
-    }
-
-    /// Copies `state` into each of `lanes`.
-    keccak fn fill_lanes(self, states: &mut Interleaved, lanes: LaneSet, state: &State) {
-        takes lanes.is_within(self.lanes())
-    }
-
-    /// Copies the first `rate` bytes of each of `lanes` to its start in `out`. It may overwrite
-    /// [`BLOCK_ROOM`] bytes there.
-    keccak fn copy_blocks(
-        self, states: &Interleaved, lanes: LaneSet, rate: usize, out: &mut [u8], starts: &[usize; MAX_LANES]
-    ) {
-        takes lanes.is_within(self.lanes()), matches!(rate, 136 | 168),
-            lanes.iter().all(|lane| starts[lane] + BLOCK_ROOM <= out.len())
+    /// Keccak-f\[1600\] on each of `states`.
+    keccak fn permute_lanes(self, states: &mut States<'_>) {
+        takes (1..=self.lanes()).contains(&states.len())
     }
 
     /// FIPS 204, Algorithm 41. Leaves |a\[i\]| < 11q.
@@ -170,6 +157,13 @@ fn within(values: &[i32], range: Range<i32>) -> bool {
 
 fn below(values: &[i32], size: i32) -> bool {
     within(values, 1 - size..size)
+}
+
+/// Lets a test count the calls.
+#[inline(always)]
+fn note_keccak() {
+    #[cfg(test)]
+    crate::tests::batches::note_keccak();
 }
 
 /// Lets a test see the mode of the CPU.

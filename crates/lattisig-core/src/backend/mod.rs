@@ -1,6 +1,6 @@
 //! The kernels, each on one polynomial or a few Keccak states, and the choice between their versions.
 //!
-//! `kernels` declares them, with their contracts. `keccak`, `interleaved` and `lanewise` are written
+//! `kernels` declares them, with their contracts. `keccak`, `states` and `lanewise` are written
 //! once, over a word or vector type that each backend supplies. The kernels that move data between
 //! the lanes of a vector have one version in each backend's folder.
 
@@ -9,13 +9,13 @@
 #[cfg(test)]
 mod bounds;
 mod formats;
-mod interleaved;
 mod keccak;
 mod kernels;
 mod lanewise;
 mod portable;
 mod ring;
 mod rounding;
+mod states;
 #[allow(unused, reason = "not every target has a vector backend")]
 mod vector;
 
@@ -29,11 +29,11 @@ mod native;
 use core::fmt;
 
 pub use formats::{Candidates, Code, Coefficients, N, Progress, Rotations};
-pub use interleaved::{BLOCK_ROOM, Interleaved, LaneSet};
 pub use keccak::State;
 pub use portable::THUMB2;
 pub use ring::Ring;
 pub use rounding::Rounding;
+pub use states::States;
 
 /// The most Keccak states that a backend of this target permutes at once.
 pub const MAX_LANES: usize = if cfg!(test) { 8 } else { native::MAX_LANES };
@@ -54,9 +54,9 @@ pub struct Backend(Kind);
 enum Kind {
     Portable,
     Native(native::Cpu),
-    /// The portable kernels with this many lanes, so that any CPU can test any width.
+    /// The portable kernels with this many lanes and cheap lanes, so that any CPU can test any width.
     #[cfg(test)]
-    Width(u8),
+    Width(u8, u8),
 }
 
 impl Backend {
@@ -83,7 +83,8 @@ impl Backend {
     /// Those, and one with each number of lanes.
     #[cfg(test)]
     pub(crate) fn of_every_width() -> impl Iterator<Item = Self> {
-        Self::available().chain([1, 2, 4, 8].map(Kind::Width).map(Self))
+        let widths = [(1, 1), (2, 2), (4, 4), (8, 4), (8, 8)];
+        Self::available().chain(widths.map(|(lanes, cheap)| Self(Kind::Width(lanes, cheap))))
     }
 
     /// `"portable"`, `"AVX2"`, `"AVX2+VL"` (AVX2, with AVX-512VL for Keccak), `"AVX-512"`, `"NEON"`,
@@ -103,14 +104,19 @@ impl Backend {
             Kind::Portable => native::PORTABLE_LANES,
             Kind::Native(cpu) => cpu.lanes(),
             #[cfg(test)]
-            Kind::Width(lanes) => lanes.into(),
+            Kind::Width(lanes, _) => lanes.into(),
         }
     }
 
-    /// How many of them come for about the price of one. Eight lanes cost Intel's CPUs half as much again as four.
+    /// How many of them come for about the price of one.
     #[inline]
     pub(crate) fn cheap_lanes(self) -> usize {
-        self.lanes().min(4)
+        match self.0 {
+            Kind::Portable => native::PORTABLE_LANES,
+            Kind::Native(cpu) => cpu.cheap_lanes(),
+            #[cfg(test)]
+            Kind::Width(_, cheap) => cheap.into(),
+        }
     }
 
     /// Whether permuting all lanes costs less than permuting `count` states one by one.

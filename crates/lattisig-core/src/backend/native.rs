@@ -33,6 +33,11 @@ impl Cpu {
     pub fn lanes(self) -> usize {
         match self {}
     }
+
+    #[inline]
+    pub fn cheap_lanes(self) -> usize {
+        match self {}
+    }
 }
 
 /// The constants of the vector transforms.

@@ -2,7 +2,7 @@
 
 use super::compact::Compact;
 use super::{MatrixChunk, steps};
-use crate::algorithms::verify::{compare, encode_hinted, unpack_z};
+use crate::algorithms::verify::{compare, unpack_z};
 use crate::backend::THUMB2;
 use crate::message::tr_of;
 use crate::params::{MAX_HASH_LEN, MAX_W1_LEN};
@@ -103,8 +103,8 @@ fn absorb_row<P: ParameterSet>(
     hash: &mut Sponge,
 ) {
     let (steps, mut w1) = (steps::<P>(), [0; MAX_W1_LEN]);
-    let w1 = encode_hinted(steps, hints, i, w, &mut w1);
-    hash.absorb(keccak, w1);
+    steps.use_hint(hints, i, w);
+    hash.absorb(keccak, steps.encode_high_bits(w, &mut w1));
 }
 
 #[inline(never)]

@@ -59,17 +59,14 @@ impl Scheme for MlDsa {
 
     const HAS_CONTEXT: bool = true;
 
+    /// Algorithm 2, line 5.
+    const FIXED_RND: Option<&[u8]> = Some(&[0; 32]);
+
     /// Algorithm 6, line 1.
     #[inline]
     fn expand_entropy(keccak: &mut impl Permute, row: &Row, xi: &[u8], seeds: Seeds<'_>) {
         let dimensions = [row.k as u8, row.l as u8];
         hash(keccak, &[xi, &dimensions], &mut [seeds.rho, seeds.sigma, seeds.key]);
-    }
-
-    /// Algorithm 2, line 5.
-    #[inline]
-    fn deterministic_mask_seed(keccak: &mut impl Permute, key: &[u8], mu: &[u8], out: &mut [u8]) {
-        Self::hedged_mask_seed(keccak, key, &[0; 32], mu, out);
     }
 
     #[inline]

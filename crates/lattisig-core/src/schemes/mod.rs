@@ -17,7 +17,7 @@ use crate::streams::{Permute, Reader, Sponge};
 
 /// `out` = H(`parts`), for inputs that are secret.
 #[inline(never)]
-fn hash(keccak: &mut impl Permute, parts: &[&[u8]], out: &mut [&mut [u8]]) {
+pub fn hash(keccak: &mut impl Permute, parts: &[&[u8]], out: &mut [&mut [u8]]) {
     let mut sponge = Secret::<Sponge>::ZERO;
     sponge.absorb_last(keccak, parts);
     for out in out {
@@ -44,19 +44,10 @@ pub trait Scheme {
     /// Whether M′ starts with a domain byte and a context.
     const HAS_CONTEXT: bool = false;
 
+    /// What deterministic signing takes for rnd in H(K ‖ rnd ‖ μ). Without one, the masks' seed is K ‖ μ itself.
+    const FIXED_RND: Option<&[u8]> = Some(&[]);
+
     fn expand_entropy(keccak: &mut impl Permute, row: &Row, xi: &[u8], seeds: Seeds<'_>);
-
-    /// The seed of the masks for deterministic signing.
-    #[inline]
-    fn deterministic_mask_seed(keccak: &mut impl Permute, key: &[u8], mu: &[u8], out: &mut [u8]) {
-        hash(keccak, &[key, mu], &mut [out]);
-    }
-
-    /// FIPS 204, Algorithm 7, line 7. We use the same rule to hedge the other schemes.
-    #[inline]
-    fn hedged_mask_seed(keccak: &mut impl Permute, key: &[u8], rnd: &[u8; 32], mu: &[u8], out: &mut [u8]) {
-        hash(keccak, &[key, rnd, mu], &mut [out]);
-    }
 
     /// Finds more candidates for an entry of the matrix.
     #[inline]

@@ -69,17 +69,11 @@ impl Scheme for Skcn {
     type Challenge = Bitmap;
     type MatrixChunk = [u8; MATRIX_CHUNK];
 
+    const FIXED_RND: Option<&[u8]> = None;
+
     #[inline]
     fn expand_entropy(keccak: &mut impl Permute, _: &Row, xi: &[u8], seeds: Seeds<'_>) {
         hash(keccak, &[xi], &mut [seeds.sigma, seeds.rho, seeds.key]);
-    }
-
-    /// K ‖ μ, not hashed.
-    #[inline]
-    fn deterministic_mask_seed(_: &mut impl Permute, key: &[u8], mu: &[u8], out: &mut [u8]) {
-        for (out, byte) in out.iter_mut().zip(key.iter().chain(mu)) {
-            *out = *byte;
-        }
     }
 
     /// The second pass joins the unused top three bits of each seven words. There is no third: the

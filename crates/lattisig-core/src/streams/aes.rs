@@ -13,6 +13,8 @@ const KEYED: &str = "every seed has at least 32 bytes";
 
 pub struct Aes {
     cipher: Option<Aes256Enc>,
+    /// The index of the seed that is its key.
+    seed: usize,
 }
 
 /// The key is the first 32 bytes of the seed. The schedule wipes itself on drop; this function has
@@ -44,7 +46,7 @@ impl EncryptWith for [Block] {
 }
 
 impl Xof for Aes {
-    const IDLE: Self = Self { cipher: None };
+    const IDLE: Self = Self { cipher: None, seed: 0 };
 
     // The `aes` crate moves its round keys through several frames, and in VAES each key is a wide vector.
     type Stack = (KernelStack, [u32; if SMALL_KERNELS { 352 } else { 1536 }]);
@@ -61,24 +63,29 @@ impl Xof for Aes {
         schedule_and_read(seed, nonce, buffer, read)
     }
 
-    /// Encrypts as many chunks as there is room for, end to end. A call of the `aes` crate has a high
-    /// fixed cost, and its widest batch is longer than a chunk.
+    /// Encrypts as many chunks of one seed as there is room for, end to end. A call of the `aes` crate has a
+    /// high fixed cost, and its widest batch is longer than a chunk.
     // `#[inline]` leaves it uncompiled unless an AES set is used.
     #[inline]
     fn complete_oldest(&mut self, plan: &mut Plan, chunks: &mut [u8]) -> usize {
         let len = plan.kind.chunk.div_ceil(BLOCK);
         if !plan.has_begun_oldest() {
-            if self.cipher.is_none() {
-                schedule(&mut self.cipher, plan.seed());
+            if self.cipher.is_none() || self.seed != plan.next_seed() {
+                self.seed = plan.next_seed();
+                schedule(&mut self.cipher, plan.seed(self.seed));
             }
-            let (blocks, mut end) = (Block::cast_slice_from_core_mut(chunks.as_chunks_mut().0), 0);
-            while let Some((_, nonce)) = plan.begin() {
+            let (blocks, start) = (Block::cast_slice_from_core_mut(chunks.as_chunks_mut().0), plan.oldest_slot() * len);
+            let mut end = start;
+            while plan.next_seed() == self.seed
+                && plan.next_slot() * len == end
+                && let Some(stream) = plan.begin()
+            {
                 for (index, block) in blocks[end..][..len].iter_mut().enumerate() {
-                    *block = counter(nonce, index as u8);
+                    *block = counter(stream.nonce, index as u8);
                 }
                 end += len;
             }
-            blocks[..end].encrypt_with(self.cipher.as_ref().expect(KEYED));
+            blocks[start..end].encrypt_with(self.cipher.as_ref().expect(KEYED));
         }
         plan.oldest_slot() * len * BLOCK
     }

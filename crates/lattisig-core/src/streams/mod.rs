@@ -10,9 +10,9 @@ pub use self::aes::Aes;
 pub use queue::{Plan, Queue, room};
 pub use shake::Shake;
 pub use sponge::{Permute, SHAKE128, SHAKE256, Sponge};
-pub use together::hash_together;
+pub use together::Input;
 
-use crate::backend::State;
+use crate::backend::States;
 
 /// The most that a stream is read at a time: five blocks of SHAKE-128.
 pub const MAX_CHUNK: usize = 5 * SHAKE128;
@@ -110,10 +110,16 @@ pub trait Xof {
     /// Completes the first chunk of the oldest stream of the plan, and returns where it starts in `chunks`.
     fn complete_oldest(&mut self, plan: &mut Plan, chunks: &mut [u8]) -> usize;
 
-    /// Permutes `guest`, and advances the plan's streams if that comes cheap.
+    /// Whether [`Self::permute_beside`] has streams to advance.
     #[inline]
-    fn permute_beside(&mut self, plan: &mut Plan, _chunks: &mut [u8], guest: &mut State) {
-        plan.backend.keccak(guest);
+    fn fills_lanes(&self, _plan: &Plan) -> bool {
+        false
+    }
+
+    /// Permutes `states`, and advances the plan's streams in the lanes that those leave idle.
+    #[inline]
+    fn permute_beside<'a>(&mut self, plan: &mut Plan, _chunks: &'a mut [u8], states: &mut States<'a>) {
+        states.permute(plan.backend);
     }
 
     /// Wipes itself, and is idle again.

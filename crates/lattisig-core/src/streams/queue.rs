@@ -1,15 +1,17 @@
-//! The streams of one seed, handed out in order and computed ahead of their turn.
+//! The streams of one or more seeds, handed out in order and computed ahead of their turn.
 
 use super::{MAX_CHUNK, Nonces, Permute, Reader, SHAKE256, StreamKind, Xof};
-use crate::backend::{BLOCK_ROOM, Backend, MAX_LANES, State};
+use crate::backend::{Backend, MAX_LANES, State, States};
 use crate::scratch::{AnyRoom, Room, Scratch};
 use crate::secret::wipe;
 
-/// The place of one stream's first chunk. The copy of its last block may run over the chunk's end.
-pub(super) const SLOT: usize = (5 * SHAKE256 + BLOCK_ROOM).next_multiple_of(64);
+/// The place of one stream's first chunk: up to five blocks, and the state whose start is the sixth.
+pub(super) const SLOT: usize = (5 * SHAKE256 + size_of::<State>()).next_multiple_of(64);
 
 /// SKCN's K ‖ μ.
 const MAX_SEED_LEN: usize = 80;
+
+pub(super) const MAX_DEPTH: usize = depth(MAX_LANES, 32);
 
 /// How many streams are worth beginning ahead of their turn: a power of two. Hashing the largest public
 /// key takes as long as four streams of the matrix do in each lane.
@@ -27,9 +29,13 @@ pub const fn room(streams: usize) -> usize {
 pub struct Plan {
     pub(super) backend: Backend,
     pub(super) kind: &'static StreamKind,
-    seed: [u8; MAX_SEED_LEN],
+    /// Each is followed by zeros, and has a stream for each of `nonces`, counted from its first nonce.
+    seeds: [[u8; MAX_SEED_LEN]; MAX_LANES],
+    first_nonces: [u16; MAX_LANES],
     seed_len: usize,
+    seeds_added: usize,
     nonces: Nonces,
+    count: usize,
     depth: usize,
     /// taken ≤ begun ≤ taken + depth.
     taken: Place,
@@ -40,37 +46,54 @@ pub struct Plan {
 #[derive(Clone, Copy)]
 struct Place {
     index: usize,
-    row: usize,
-    column: usize,
+    seed: usize,
+    row: u16,
+    column: u16,
+}
+
+/// A stream that has just been given its slot.
+pub(super) struct Begun {
+    pub slot: usize,
+    pub seed: usize,
+    pub nonce: u16,
 }
 
 impl Place {
-    const FIRST: Self = Self { index: 0, row: 0, column: 0 };
+    const FIRST: Self = Self { index: 0, seed: 0, row: 0, column: 0 };
 
-    /// Returns the nonce, and moves on.
+    /// Returns the index of the seed and the nonce, and moves on.
     #[inline]
-    fn advance(&mut self, nonces: &Nonces) -> u16 {
-        let nonce = nonces.at(self.row, self.column);
+    fn advance(&mut self, first_nonces: &[u16; MAX_LANES], nonces: &Nonces) -> (usize, u16) {
+        let seed = self.seed % MAX_LANES;
+        let nonce = first_nonces[seed] + nonces.at(self.row.into(), self.column.into());
         (self.index, self.column) = (self.index + 1, self.column + 1);
-        if self.column == usize::from(nonces.columns) {
+        if self.column == nonces.columns {
             (self.row, self.column) = (self.row + 1, 0);
+            if self.row == nonces.rows {
+                (self.seed, self.row) = (self.seed + 1, 0);
+            }
         }
-        nonce
+        (seed, nonce)
     }
 }
 
 impl Plan {
     #[inline]
-    pub(super) fn seed(&self) -> &[u8] {
-        &self.seed[..self.seed_len]
+    pub(super) fn seed(&self, index: usize) -> &[u8] {
+        &self.padded_seed(index)[..self.seed_len]
     }
 
     #[inline]
-    fn count(&self) -> usize {
-        usize::from(self.nonces.rows) * usize::from(self.nonces.columns)
+    pub(super) fn padded_seed(&self, index: usize) -> &[u8; MAX_SEED_LEN] {
+        &self.seeds[index % MAX_LANES]
     }
 
-    /// How many streams are certain to be wanted together.
+    /// Whether only the current row of streams is certain to be wanted, as with the masks of attempt after attempt.
+    #[inline]
+    pub(super) fn is_open_ended(&self) -> bool {
+        self.kind.secret && self.nonces.rows > 1
+    }
+
     #[inline]
     pub(super) fn row_len(&self) -> usize {
         self.nonces.columns.into()
@@ -78,12 +101,7 @@ impl Plan {
 
     #[inline]
     fn bytes_in_use(&self) -> usize {
-        self.depth.min(self.count()) * SLOT
-    }
-
-    #[inline]
-    pub(super) fn is_new(&self) -> bool {
-        self.begun.index == 0
+        self.depth.min(self.count) * SLOT
     }
 
     /// The oldest stream is the next to be taken.
@@ -97,15 +115,35 @@ impl Plan {
         self.taken.index & (self.depth - 1)
     }
 
+    /// That of the next stream to be begun.
     #[inline]
-    pub(super) fn can_begin(&self) -> bool {
-        self.begun.index < self.count().min(self.taken.index + self.depth)
+    pub(super) fn next_slot(&self) -> usize {
+        self.begun.index & (self.depth - 1)
     }
 
-    /// The slot and the nonce of one more stream, if there is one and room for it.
     #[inline]
-    pub(super) fn begin(&mut self) -> Option<(usize, u16)> {
-        self.can_begin().then(|| (self.begun.index & (self.depth - 1), self.begun.advance(&self.nonces)))
+    pub(super) fn next_seed(&self) -> usize {
+        self.begun.seed
+    }
+
+    #[inline]
+    pub(super) fn left_to_begin(&self) -> usize {
+        self.count - self.begun.index
+    }
+
+    #[inline]
+    pub(super) fn can_begin(&self) -> bool {
+        self.begun.index < self.count.min(self.taken.index + self.depth)
+    }
+
+    /// One more stream, if there is one and room for it.
+    #[inline]
+    pub(super) fn begin(&mut self) -> Option<Begun> {
+        self.can_begin().then(|| {
+            let slot = self.next_slot();
+            let (seed, nonce) = self.begun.advance(&self.first_nonces, &self.nonces);
+            Begun { slot, seed, nonce }
+        })
     }
 }
 
@@ -124,9 +162,12 @@ impl<X: Xof, const N: usize> Queue<X, Room<N>> {
         let plan = Plan {
             backend,
             kind: &StreamKind { rate: SHAKE256, nonce_len: 0, chunk: 0, secret: false },
-            seed: [0; MAX_SEED_LEN],
+            seeds: [[0; MAX_SEED_LEN]; MAX_LANES],
+            first_nonces: [0; MAX_LANES],
             seed_len: 0,
+            seeds_added: 0,
             nonces: Nonces::counting(0),
+            count: 0,
             depth: depth(backend.lanes(), const { N / SLOT }),
             taken: Place::FIRST,
             begun: Place::FIRST,
@@ -136,56 +177,80 @@ impl<X: Xof, const N: usize> Queue<X, Room<N>> {
 }
 
 impl<X: Xof, R: ?Sized + AsMut<AnyRoom>> Queue<X, R> {
+    /// Drops the streams that are left, and wipes those that were secret.
     fn clear(&mut self) {
-        wipe(&mut self.plan.seed);
-        if self.plan.is_new() {
+        if self.plan.count == 0 {
             return;
         }
+        wipe(&mut self.plan.seeds);
         self.xof.clear();
         if self.plan.kind.secret {
             let chunks = self.chunks.first(self.plan.bytes_in_use());
             chunks.fill(0);
             zeroize::optimization_barrier(chunks);
         }
+        (self.plan.count, self.plan.taken, self.plan.begun) = (0, Place::FIRST, Place::FIRST);
     }
 }
 
 impl<X: Xof> Queue<X> {
-    /// Drops the streams that are left, and goes on with those of `seed`.
+    /// Drops the streams that are left. Each seed that [`Self::add`] then gives has a stream for each of `nonces`.
     #[inline]
-    pub fn start(&mut self, kind: &'static StreamKind, seed: &[u8], nonces: Nonces) {
-        debug_assert!(seed.len().is_multiple_of(8) && self.plan.depth.is_power_of_two());
+    pub fn start(&mut self, kind: &'static StreamKind, nonces: Nonces) {
         debug_assert!(kind.chunk <= MAX_CHUNK.min(6 * kind.rate));
         self.clear();
+        (self.plan.kind, self.plan.nonces, self.plan.seeds_added) = (kind, nonces, 0);
+    }
+
+    /// Takes up to [`MAX_LANES`] seeds of one length, each with a number to add to its nonces.
+    #[inline]
+    pub fn add(&mut self, seed: &[u8], first_nonce: u16) {
         let plan = &mut self.plan;
-        plan.seed[..seed.len()].copy_from_slice(seed);
-        (plan.kind, plan.seed_len, plan.nonces) = (kind, seed.len(), nonces);
-        (plan.taken, plan.begun) = (Place::FIRST, Place::FIRST);
+        debug_assert!(seed.len().is_multiple_of(8) && plan.depth.is_power_of_two());
+        plan.seeds[plan.seeds_added][..seed.len()].copy_from_slice(seed);
+        plan.first_nonces[plan.seeds_added] = first_nonce;
+        (plan.seed_len, plan.seeds_added) = (seed.len(), plan.seeds_added + 1);
+        plan.count += usize::from(plan.nonces.rows) * usize::from(plan.nonces.columns);
     }
 
     #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.plan.taken.index == self.plan.count()
+    pub fn backend(&self) -> Backend {
+        self.plan.backend
+    }
+
+    /// Whether a hash that permutes through the queue now would share its lanes with streams.
+    #[inline]
+    pub fn fills_lanes(&self) -> bool {
+        self.xof.fills_lanes(&self.plan)
     }
 
     /// Lets `read` have the next stream. There must be one.
     #[inline]
     pub fn next<T>(&mut self, read: impl FnOnce(&mut Reader<'_>) -> T) -> T {
-        debug_assert!(!self.is_empty());
         let plan = &mut self.plan;
+        debug_assert!(plan.taken.index < plan.count);
         let chunks = self.chunks.first(plan.bytes_in_use());
         let start = self.xof.complete_oldest(plan, chunks);
-        let nonce = plan.taken.advance(&plan.nonces);
+        let (seed, nonce) = plan.taken.advance(&plan.first_nonces, &plan.nonces);
 
         // A second chunk is rare, so the stream is computed again up to it.
         let mut skipped = 0;
         let mut source = |out: &mut [u8]| {
             skipped += 1;
-            X::read_one(&mut { Backend::PORTABLE }, plan.kind, plan.seed(), nonce, out, |stream| {
+            X::read_one(&mut { Backend::PORTABLE }, plan.kind, plan.seed(seed), nonce, out, |stream| {
                 (0..skipped).for_each(|_| stream.refill())
             });
         };
         read(&mut Reader::new(&mut chunks[start..][..plan.kind.chunk], &mut source))
+    }
+
+    #[inline]
+    pub(super) fn permute_beside<'a>(&'a mut self, states: &mut States<'a>) {
+        if !self.fills_lanes() {
+            return states.permute(self.plan.backend);
+        }
+        let chunks = self.chunks.first(self.plan.bytes_in_use());
+        self.xof.permute_beside(&mut self.plan, chunks, states);
     }
 }
 
@@ -193,8 +258,9 @@ impl<X: Xof> Permute for &mut Queue<X> {
     // Inlined, it would make a call of each byte that a sampler squeezes.
     #[inline(never)]
     fn permute(&mut self, state: &mut State) {
-        let chunks = self.chunks.first(self.plan.bytes_in_use());
-        self.xof.permute_beside(&mut self.plan, chunks, state);
+        let mut states = States::NONE;
+        states.push(state);
+        self.permute_beside(&mut states);
     }
 }
 

@@ -1,43 +1,28 @@
-//! Streams of SHAKE(seed ‖ nonce), one in each lane.
+//! Streams of SHAKE(seed ‖ nonce), several at a time.
 //!
-//! A stream stays in its lane from its first block to its last, and gives up only the blocks. A
-//! *guest*, the state of some other hash, changes places with a lane's state for one permutation.
+//! A stream's state lies in its slot. Each permutation writes the new state one block further on, over the old
+//! one's capacity, and so leaves the blocks behind it in order.
 
-use bytemuck::Zeroable;
+use core::cell::Cell;
 
-use super::queue::SLOT;
+use super::queue::{Begun, MAX_DEPTH, SLOT};
 use super::{Permute, Plan, Reader, Sponge, StreamKind, Xof};
-use crate::backend::{Interleaved, LaneSet, MAX_LANES, State};
+use crate::backend::{MAX_LANES, State, States};
 use crate::secret::{KernelStack, SMALL_KERNELS, wipe};
 
+/// It holds no secret: those are in the slots.
 pub struct Shake {
-    states: Interleaved,
-    /// The lanes that hold a stream.
-    busy: LaneSet,
-    /// For each of those, the slot of its chunk, and where its next block goes.
-    slots: [u8; MAX_LANES],
-    next_block: [usize; MAX_LANES],
-    /// How many guests there have been.
-    guests: usize,
-    /// The state of every stream before its first permutation, but for the nonce.
-    opened: Sponge,
-}
-
-#[allow(unsafe_code)]
-// SAFETY: every field is made of integers.
-unsafe impl Zeroable for Shake {}
-
-/// Seed and nonce together are shorter than a block.
-#[inline]
-fn open(sponge: &mut Sponge, kind: &StreamKind, seed: &[u8], nonce: u16) {
-    sponge.reset(kind.rate);
-    sponge.absorb_block(seed);
-    sponge.absorb_block(nonce.to_le_bytes().get(..kind.nonce_len).unwrap_or_default());
-    sponge.pad();
+    /// A bit for each slot whose stream is begun but not complete, and how many those are.
+    filling: u32,
+    count: usize,
+    /// The bytes of each of those streams so far.
+    lengths: [u16; MAX_DEPTH],
+    /// Where there are more streams than lanes, they take turns from this slot on.
+    turn: u32,
 }
 
 impl Xof for Shake {
-    const IDLE: Self = bytemuck::zeroed();
+    const IDLE: Self = Self { filling: 0, count: 0, lengths: [0; MAX_DEPTH], turn: 0 };
 
     type Stack = [u32; if SMALL_KERNELS { 256 } else { size_of::<KernelStack>() / 4 }];
 
@@ -51,7 +36,11 @@ impl Xof for Shake {
         read: impl FnOnce(&mut Reader<'_>) -> R,
     ) -> R {
         let mut sponge = Sponge::H;
-        open(&mut sponge, kind, seed, nonce);
+        // Seed and nonce together are shorter than a block.
+        sponge.reset(kind.rate);
+        sponge.absorb_block(seed);
+        sponge.absorb_block(nonce.to_le_bytes().get(..kind.nonce_len).unwrap_or_default());
+        sponge.pad();
         let result = if buffer.is_empty() {
             // The state is its own buffer, of which the reader sees a block.
             let mut permute =
@@ -69,97 +58,66 @@ impl Xof for Shake {
 
     #[inline]
     fn complete_oldest(&mut self, plan: &mut Plan, chunks: &mut [u8]) -> usize {
-        if plan.backend.lanes() == 1 {
-            return self.squeeze_alone(plan, chunks);
-        }
-        while !plan.has_begun_oldest() || self.is_filling(plan.oldest_slot()) {
-            self.step(plan, chunks, None);
+        while !plan.has_begun_oldest() || self.filling >> plan.oldest_slot() & 1 == 1 {
+            self.permute_beside(plan, chunks, &mut { States::NONE });
         }
         plan.oldest_slot() * SLOT
     }
 
     #[inline]
-    fn permute_beside(&mut self, plan: &mut Plan, chunks: &mut [u8], guest: &mut State) {
-        // The next attempt's masks may never be needed, so they are worth only lanes that are nearly free.
-        let lanes_pay = plan.backend.lanes_pay_for(if plan.kind.secret { 2 } else { MAX_LANES });
-        if lanes_pay && (self.busy != LaneSet::EMPTY || plan.can_begin()) {
-            self.step(plan, chunks, Some(guest));
-        } else {
-            plan.backend.keccak(guest);
+    fn fills_lanes(&self, plan: &Plan) -> bool {
+        // Streams that may never be taken are worth only lanes that are nearly free.
+        let lanes_pay = plan.backend.lanes_pay_for(if plan.is_open_ended() { 2 } else { MAX_LANES });
+        lanes_pay && (self.count > 0 || plan.can_begin())
+    }
+
+    #[inline(never)]
+    fn permute_beside<'a>(&mut self, plan: &mut Plan, chunks: &'a mut [u8], states: &mut States<'a>) {
+        let (backend, kind) = (plan.backend, plan.kind);
+        let is_speculation = plan.is_open_ended() && (states.len() > 0 || plan.row_len() <= backend.cheap_lanes());
+        let lanes = if is_speculation { backend.cheap_lanes() } else { backend.lanes() };
+
+        // The last few streams share the lanes with those before them, and all end together.
+        let wanted = if self.count + plan.left_to_begin() < 2 * lanes { 2 * lanes } else { lanes };
+        while self.count < wanted
+            && let Some(stream) = plan.begin()
+        {
+            open(chunks[stream.slot * SLOT..].first_chunk_mut().expect("a slot holds a state"), plan, &stream);
+            (self.filling, self.count) = (self.filling | 1 << stream.slot, self.count + 1);
+            self.lengths[stream.slot % MAX_DEPTH] = 0;
         }
+
+        let chunks = Cell::from_mut(chunks).as_slice_of_cells();
+        let (first, mut waiting) = (self.turn, self.filling.rotate_right(self.turn));
+        while waiting != 0 && states.len() < lanes {
+            self.turn = (first + waiting.trailing_zeros()) % u32::BITS + 1;
+            waiting &= waiting - 1;
+            let slot = (self.turn - 1) as usize % MAX_DEPTH;
+            let length = usize::from(self.lengths[slot]);
+            states.push_moving(chunks, slot * SLOT + length.saturating_sub(kind.rate), slot * SLOT + length);
+            self.lengths[slot] = (length + kind.rate) as u16;
+            if length + kind.rate >= kind.chunk {
+                (self.filling, self.count) = (self.filling & !(1 << slot), self.count - 1);
+            }
+        }
+        assert!(states.len() > 0, "no stream is left");
+        states.permute(backend);
     }
 
     #[inline]
     fn clear(&mut self) {
-        wipe(self);
+        *self = Self::IDLE;
     }
 }
 
-impl Shake {
-    #[inline]
-    fn is_filling(&self, slot: usize) -> bool {
-        self.busy.iter().any(|lane| usize::from(self.slots[lane]) == slot)
-    }
-
-    fn squeeze_alone(&mut self, plan: &mut Plan, chunks: &mut [u8]) -> usize {
-        let (slot, nonce) = plan.begin().expect("a stream is left");
-        open(&mut self.opened, plan.kind, plan.seed(), nonce);
-        self.opened.squeeze(&mut plan.backend, &mut chunks[slot * SLOT..][..plan.kind.chunk]);
-        slot * SLOT
-    }
-
-    /// One permutation of the guest and of the streams in the other lanes.
-    #[inline(never)]
-    fn step(&mut self, plan: &mut Plan, chunks: &mut [u8], guest: Option<&mut State>) {
-        let backend = plan.backend;
-        // Only cheap lanes are spent on masks that may never be needed.
-        let is_speculation = plan.kind.secret && (guest.is_some() || plan.row_len() <= backend.cheap_lanes());
-        let lanes = if is_speculation { backend.cheap_lanes() } else { backend.lanes() };
-        if self.busy.first_absent() < lanes {
-            self.begin_streams(plan, lanes);
-        }
-
-        let mut advancing = self.busy;
-        if let Some(guest) = guest {
-            // Full lanes are lent in turn. Were it always the same one, its last stream would finish alone.
-            self.guests = self.guests.wrapping_add(1);
-            let free = self.busy.first_absent();
-            let lane = if free < lanes { free } else { self.guests & (lanes - 1) };
-            advancing = advancing.without(lane);
-            self.states.swap(lane, guest);
-            self.states.permute(backend, advancing.with(lane));
-            self.states.swap(lane, guest);
-        } else {
-            assert!(advancing != LaneSet::EMPTY, "no stream is left");
-            self.states.permute(backend, advancing);
-        }
-
-        backend.copy_blocks(&self.states, advancing, plan.kind.rate, chunks, &self.next_block);
-        for lane in advancing.iter() {
-            self.next_block[lane] += plan.kind.rate;
-            if self.next_block[lane] >= usize::from(self.slots[lane]) * SLOT + plan.kind.chunk {
-                self.busy = self.busy.without(lane);
-            }
-        }
-    }
-
-    /// Gives the next streams to those of the first `lanes` lanes that are free.
-    fn begin_streams(&mut self, plan: &mut Plan, lanes: usize) {
-        if plan.is_new() {
-            open(&mut self.opened, plan.kind, plan.seed(), 0);
-        }
-        let (mut fresh, mut nonces) = (LaneSet::EMPTY, [[0; 8]; MAX_LANES]);
-        let busy = self.busy;
-        for lane in (0..lanes).filter(|&lane| !busy.contains(lane)) {
-            let Some((slot, nonce)) = plan.begin() else { break };
-            (self.slots[lane], self.next_block[lane]) = (slot as u8, slot * SLOT);
-            nonces[lane] = (u64::from(nonce) & ((1 << (8 * plan.kind.nonce_len)) - 1)).to_le_bytes();
-            (fresh, self.busy) = (fresh.with(lane), self.busy.with(lane));
-        }
-        if fresh != LaneSet::EMPTY {
-            plan.backend.fill_lanes(&mut self.states, fresh, &self.opened.state);
-            // Every seed is whole words.
-            fresh.iter().for_each(|lane| self.states.absorb(lane, plan.seed().len() / 8, &[nonces[lane]]));
-        }
-    }
+/// Writes the state that has absorbed seed ‖ nonce, with its padding. Every seed is whole words.
+#[inline(always)]
+fn open(state: &mut [u8; size_of::<State>()], plan: &Plan, stream: &Begun) {
+    let (seed, rest) = state.split_first_chunk_mut().expect("a seed is shorter than a state");
+    *seed = *plan.padded_seed(stream.seed);
+    rest.fill(0);
+    let (words, nonce_bits) = (state.as_chunks_mut().0, 8 * plan.kind.nonce_len);
+    let nonce = u64::from(stream.nonce) & ((1 << nonce_bits) - 1);
+    words[plan.seed(stream.seed).len() / 8] = (nonce | 0x1f << nonce_bits).to_le_bytes();
+    words[plan.kind.rate / 8 - 1] = (0x80u64 << 56).to_le_bytes();
 }

@@ -55,6 +55,13 @@ impl Sponge {
         core::array::from_fn(|n| self.state.0[n])
     }
 
+    /// The first bytes of the output, once the last permutation of the input has run.
+    #[inline]
+    pub fn digest(&self, len: usize) -> &[u8] {
+        debug_assert!(self.position == 0 && len <= self.room());
+        &self.state.0[..len]
+    }
+
     /// How many more bytes make a permutation due.
     #[inline]
     pub fn room(&self) -> usize {
@@ -70,7 +77,7 @@ impl Sponge {
 
     /// Absorbs what fits the current block, and returns what does not.
     #[inline]
-    pub(super) fn absorb_block<'a>(&mut self, bytes: &'a [u8]) -> &'a [u8] {
+    pub fn absorb_block<'a>(&mut self, bytes: &'a [u8]) -> &'a [u8] {
         let rest = self.rest();
         let len = rest.len().min(bytes.len());
         for (state, byte) in rest.iter_mut().zip(bytes) {

@@ -1,53 +1,64 @@
 //! Several unrelated hashes, one in each lane.
 
-use super::{SHAKE256, Sponge};
-use crate::backend::{Backend, Interleaved, LaneSet};
+use super::{Queue, Sponge, Xof};
+use crate::backend::{MAX_LANES, State, States};
 
-/// Absorbs the parts of each input into H, and leaves its sponge ready to squeeze without a
-/// permutation. Takes at most as many inputs as the backend has lanes.
-#[inline(never)]
-pub fn hash_together<const PARTS: usize>(
-    backend: Backend,
-    inputs: &mut [Option<[&[u8]; PARTS]>],
-    sponges: &mut [Sponge],
-) {
-    let mut states = Interleaved::ZERO;
-    loop {
-        let (mut busy, mut ending) = (LaneSet::EMPTY, LaneSet::EMPTY);
-        for (lane, input) in inputs.iter_mut().enumerate() {
-            let Some(parts) = input else { continue };
-            busy = busy.with(lane);
-            if absorb_block(&mut states, lane, parts) {
-                (*input, ending) = (None, ending.with(lane));
-            }
+/// The rest of one hash's input, and the sponge that it goes to.
+pub struct Input<'a> {
+    sponge: &'a mut Sponge,
+    /// The longest input is tr and the four parts of M′.
+    parts: [&'a [u8]; 5],
+    is_padded: bool,
+}
+
+impl<'a> Input<'a> {
+    #[inline]
+    pub fn new<const N: usize>(sponge: &'a mut Sponge, parts: [&'a [u8]; N]) -> Self {
+        let mut input = Self { sponge, parts: [&[]; 5], is_padded: false };
+        input.parts[..N].copy_from_slice(&parts);
+        input
+    }
+
+    /// Absorbs until a permutation is due, which takes padding if the input ends first.
+    #[inline]
+    fn fill_block(&mut self) -> &mut State {
+        let is_full = self.parts.iter_mut().filter(|part| !part.is_empty()).any(|part| {
+            *part = self.sponge.absorb_block(part);
+            self.sponge.room() == 0
+        });
+        if !is_full {
+            self.sponge.pad();
+            self.is_padded = true;
         }
-        if busy == LaneSet::EMPTY {
-            return;
-        }
-        states.permute(backend, busy);
-        for lane in ending.iter() {
-            sponges[lane] = Sponge::H;
-            states.copy_out(lane, &mut sponges[lane].state);
-        }
+        self.sponge.due().expect("the block is full")
     }
 }
 
-/// Takes one block off the front of `parts`. Tells whether it was the last, and so padded.
-#[inline]
-fn absorb_block(states: &mut Interleaved, lane: usize, parts: &mut [&[u8]]) -> bool {
-    if let Some(first) = parts.iter_mut().find(|part| !part.is_empty())
-        && let Some((block, rest)) = first.split_first_chunk::<SHAKE256>()
-    {
-        states.absorb(lane, 0, block.as_chunks().0);
-        *first = rest;
-        return false;
+impl<X: Xof> Queue<X> {
+    /// Absorbs and pads each input, and leaves its sponge ready to squeeze a block without a permutation.
+    /// An input that ends gives its lane to the next.
+    #[inline(never)]
+    pub fn hash_together<'a>(&mut self, inputs: &mut dyn Iterator<Item = Input<'a>>) {
+        let mut lanes = [const { None::<Input<'a>> }; MAX_LANES];
+        let (lanes, mut has_more) = (&mut lanes[..self.backend().lanes()], true);
+        loop {
+            let mut states = States::NONE;
+            for lane in &mut *lanes {
+                if lane.as_ref().is_none_or(|input| input.is_padded) {
+                    if !has_more {
+                        continue;
+                    }
+                    *lane = inputs.next();
+                }
+                match lane {
+                    Some(input) => states.push(input.fill_block()),
+                    None => has_more = false,
+                }
+            }
+            if states.len() == 0 {
+                return;
+            }
+            self.permute_beside(&mut states);
+        }
     }
-    let mut block = Sponge::H;
-    parts.iter_mut().for_each(|part| *part = block.absorb_block(part));
-    let is_last = block.due().is_none();
-    if is_last {
-        block.pad();
-    }
-    states.absorb(lane, 0, block.state.0[..SHAKE256].as_chunks().0);
-    is_last
 }

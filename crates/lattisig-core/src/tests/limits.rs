@@ -8,7 +8,7 @@ use lattisig_reference::Set;
 
 use super::routes;
 use crate::backend::Coefficients;
-use crate::hashing::{MAX_ATTEMPTS, every_kappa};
+use crate::hashing::{MAX_ATTEMPTS, kappas};
 use crate::low_memory;
 use crate::params::{Params, Row};
 use crate::poly::Poly;
@@ -18,7 +18,7 @@ use crate::schemes::{Scheme, Seeds, ml_dsa, round2, skcn};
 use crate::sets::{Definition, Element};
 use crate::steps::Steps;
 use crate::streams::{Permute, Reader, Shake};
-use crate::{Backend, Error, Message, ParameterSet, PrivateKey, Randomness};
+use crate::{Backend, BatchMemory, Error, Message, ParameterSet, PrivateKey, Randomness, SigningTables};
 
 crate::sets::sets! {
     Hopeless "no hint is allowed": Watched, Shake, round3::params(Row { k: 2, l: 2, omega: 0, ..ml_dsa::LEVEL_2 });
@@ -80,9 +80,21 @@ fn slow_signing_gives_up_after_at_least_821_attempts() {
 }
 
 #[test]
+fn slow_a_batch_gives_up_on_each_message_as_a_single_call_does() {
+    let (key, _) = PrivateKey::<Hopeless>::from_seed(Backend::detect(), &[1; 32]).unwrap();
+    let (mut tables, mut memory) = (SigningTables::new(), BatchMemory::new());
+    key.prepare(Backend::detect(), &mut tables);
+    let (backend, texts) = (Backend::of_every_width().last().unwrap(), [0, 1, 2, 3, 4, 5, 6, 7, 8]);
+    let messages = texts.chunks(1).map(Message::new);
+    let signed = key.sign_batch(backend, &tables, &mut memory, messages, |_| Ok(Randomness::Deterministic));
+    assert!(signed.eq([Err(Error::TooManyAttempts); 9]));
+    assert_eq!(attempts(), 9 * MAX_ATTEMPTS);
+}
+
+#[test]
 fn the_nonces_of_the_masks_cannot_wrap() {
     for (set, _) in super::inputs::sets() {
-        let nonces = every_kappa(set.l);
+        let nonces = kappas(set.l, MAX_ATTEMPTS);
         assert_eq!(usize::from(nonces.rows) * usize::from(nonces.columns), set.l * MAX_ATTEMPTS);
         assert!(set.l * MAX_ATTEMPTS < 1 << 16);
     }

@@ -18,6 +18,7 @@ mod sponge;
 mod streams;
 
 // Whole algorithms.
+pub mod batches;
 mod crafted;
 mod limits;
 #[cfg(all(any(target_feature = "sse2", target_arch = "aarch64"), not(miri)))]

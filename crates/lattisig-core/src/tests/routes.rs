@@ -8,7 +8,9 @@ use std::vec::Vec;
 use crate::algorithms::sign;
 use crate::low_memory::{self, SigningKeyRef, VerifyingKeyRef};
 use crate::sets::steps;
-use crate::{Backend, Error, Message, ParameterSet, PrivateKey, PublicKey, Randomness, VerifyingTables};
+use crate::{
+    Backend, BatchKey, Error, Message, ParameterSet, PrivateKey, PublicKey, Randomness, VerifyingTables, verify_batch,
+};
 
 fn unanimous<T: PartialEq + Debug>(low_memory: T, fast: impl Fn(Backend) -> T) -> T {
     Backend::of_every_width().for_each(|backend| assert_eq!(fast(backend), low_memory, "{backend:?} and low memory"));
@@ -51,7 +53,8 @@ pub fn sign<P: ParameterSet>(private: &[u8], message: &[u8]) -> Result<Vec<u8>, 
         sign::transform_all_t0::<P>(steps, private, &mut t0_hat);
         let [plain, prepared] = [None, Some(&t0_hat[..])].map(|t0_hat| {
             let mut signature = vec![0xa5; P::SIGNATURE_LEN];
-            sign::sign(steps, private, &tables, t0_hat, &message, randomness, &mut signature).map(|()| signature)
+            let signer = sign::Signer { steps, private, tables: &tables, t0_hat };
+            signer.sign(signer.request(&message, randomness)?, &mut signature).map(|()| signature)
         });
         assert!(plain == prepared, "{backend}: with and without t̂0");
         plain
@@ -69,6 +72,8 @@ pub fn verify<P: ParameterSet>(public: &[u8], message: &[u8], signatures: &[Vec<
         assert_eq!(each(&|signature| tables.verify(backend, &message, signature)), verdicts, "{backend}");
         let pairs = signatures.iter().map(|signature| (message.clone(), &signature[..]));
         assert_eq!(Vec::from_iter(tables.verify_batch(backend, pairs)), verdicts, "{backend}");
+        let items = signatures.iter().map(|signature| (BatchKey::Plain(&key), message.clone(), &signature[..]));
+        assert_eq!(Vec::from_iter(verify_batch(backend, items)), verdicts, "{backend}");
         verdicts
     })
 }

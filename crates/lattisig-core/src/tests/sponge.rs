@@ -1,6 +1,6 @@
 //! Keccak and the sponge of every backend, against the `shake` crate.
 
-use core::array::from_fn;
+use core::cell::Cell;
 use std::vec;
 use std::vec::Vec;
 
@@ -8,8 +8,9 @@ use shake::{ExtendableOutput, Shake128, Shake256};
 
 use super::inputs::noise;
 use crate::Backend;
-use crate::backend::{Interleaved, LaneSet, MAX_LANES, State};
-use crate::streams::{SHAKE128, SHAKE256, Sponge, hash_together};
+use crate::backend::{State, States};
+use crate::scratch::Room;
+use crate::streams::{Input, Queue, SHAKE128, SHAKE256, Shake, Sponge};
 
 pub fn shake(rate: usize, input: &[u8], len: usize) -> Vec<u8> {
     let mut out = vec![0; len];
@@ -56,17 +57,15 @@ fn slow_long_inputs_from_every_place_in_a_block() {
 fn slow_hashes_of_unequal_lengths_together() {
     const LENGTHS: [usize; 6] = [0, SHAKE256 - 1, SHAKE256, SHAKE256 + 1, 3 * SHAKE256, 5 * SHAKE256 - 1];
     for (mut backend, seed) in Backend::of_every_width().flat_map(|backend| (0..400).map(move |n| (backend, n))) {
-        // One choice in seven leaves a lane empty.
-        let choices = noise(seed, backend.lanes()).into_iter().map(usize::from);
-        let inputs = Vec::from_iter(choices.map(|choice| LENGTHS.get(choice % 7).map(|&len| noise(choice, len))));
-        let mut parts = Vec::from_iter(inputs.iter().map(|input| {
-            let (first, second) = input.as_ref()?.split_at(input.as_ref()?.len() * (seed % 4) / 3 % 300);
-            Some([first, &[], second])
+        let choices = noise(seed, seed % 20).into_iter().map(usize::from);
+        let inputs = Vec::from_iter(choices.map(|choice| noise(choice, LENGTHS[choice % 6])));
+        let mut sponges = vec![Sponge::H; inputs.len()];
+        let queue: &mut Queue<Shake> = &mut Queue::<Shake, Room<0>>::new(backend);
+        queue.hash_together(&mut sponges.iter_mut().zip(&inputs).map(|(sponge, input)| {
+            let (first, second) = input.split_at(input.len() * (seed % 4) / 3 % 300);
+            Input::new(sponge, [first, &[], second])
         }));
-        let mut sponges = [Sponge::H; MAX_LANES];
-        hash_together(backend, &mut parts, &mut sponges);
         for (sponge, input) in sponges.iter_mut().zip(&inputs) {
-            let Some(input) = input else { continue };
             let mut out = [0; SHAKE256 + 1];
             sponge.squeeze(&mut backend, &mut out);
             assert_eq!(out[..], shake(SHAKE256, input, out.len()), "{backend:?}: seed {seed}");
@@ -74,36 +73,26 @@ fn slow_hashes_of_unequal_lengths_together() {
     }
 }
 
-/// A sponge shows only its rate, so this compares whole states.
+/// A sponge shows only its rate, so this compares whole states, and the bytes around them.
 #[test]
-fn slow_any_choice_of_lanes_gives_the_states_of_one_at_a_time() {
+fn any_number_of_lanes_gives_the_states_of_one_at_a_time() {
     for backend in Backend::of_every_width() {
-        for choice in 1..1usize << backend.lanes() {
-            let lanes = (0..MAX_LANES).filter(|lane| choice >> lane & 1 == 1).fold(LaneSet::EMPTY, LaneSet::with);
-            let mut expected: [State; MAX_LANES] = from_fn(|lane| match (choice + lane) % 5 {
-                0 => State([0; 200]),
-                1 => State([0xff; 200]),
-                _ => State(noise(8 * choice + lane, 200).try_into().unwrap()),
-            });
-            let mut states = Interleaved::ZERO;
-            backend.fill_lanes(&mut states, lanes, &State([0xa5; 200]));
-            lanes.iter().for_each(|lane| backend.fill_lanes(&mut states, LaneSet::EMPTY.with(lane), &expected[lane]));
-            states.permute(backend, lanes);
+        for count in 1..=backend.lanes() {
+            let mut memory = vec![State([0; 200]); 2 * backend.lanes()];
+            let bytes: &mut [u8] = bytemuck::must_cast_slice_mut(&mut memory);
+            bytes.copy_from_slice(&noise(count, bytes.len()));
+            let mut expected = bytes.to_vec();
 
-            let (mut blocks, starts) = ([0xa5; MAX_LANES * 200], from_fn(|lane| 200 * lane + lane % 3));
-            backend.copy_blocks(&states, lanes, SHAKE128, &mut blocks, &starts);
-            for (lane, expected) in expected.iter_mut().enumerate() {
-                let block = &blocks[starts[lane]..][..SHAKE128];
-                if !lanes.contains(lane) {
-                    assert_eq!(block, [0xa5; SHAKE128], "{backend:?}: lane {lane} of {choice:08b}");
-                    continue;
-                }
-                let mut state = State([0; 200]);
-                states.copy_out(lane, &mut state);
-                Backend::PORTABLE.keccak(expected);
-                assert_eq!(state.0, expected.0, "{backend:?}: lane {lane} of {choice:08b}");
-                assert_eq!(*block, expected.0[..SHAKE128], "{backend:?}: lane {lane} of {choice:08b}");
+            let (cells, mut states) = (Cell::from_mut(&mut *bytes).as_slice_of_cells(), States::NONE);
+            for lane in 0..count {
+                let (from, to) = (400 * lane, 400 * lane + [0, SHAKE256, SHAKE128][(lane + count) % 3]);
+                states.push_moving(cells, from, to);
+                let mut state = State(*expected[from..].first_chunk().unwrap());
+                Backend::PORTABLE.keccak(&mut state);
+                expected[to..][..200].copy_from_slice(&state.0);
             }
+            states.permute(backend);
+            assert_eq!(bytes, expected, "{backend:?}: {count} lanes");
         }
     }
 }

@@ -59,13 +59,15 @@ fn check_queue<X: Xof, const ROOM: usize>(oracle: Oracle) {
         for (backend, blocks) in
             Backend::of_every_width().flat_map(|backend| [0, 3, 40].map(|blocks| (backend, blocks)))
         {
-            let (seed, plan) = (noise(n, [32, 48, 64, 80][n % 4]), noise(n + blocks, 35));
-            let nonces = Nonces { rows: 5, columns: 7, row_step: 256, column_step: 1 };
+            let seeds = [n, n + 100, n + 200].map(|number| noise(number, [32, 48, 64, 80][n % 4]));
+            let (nonces, plan) = (Nonces { rows: 2, columns: 7, row_step: 256, column_step: 1 }, noise(n + blocks, 42));
             let mut queue: &mut Queue<X> = &mut Queue::<X, Room<ROOM>>::new(backend);
             // Streams that are dropped half done must leave no trace.
-            queue.start(kind, &[9; 32], nonces);
+            queue.start(kind, nonces);
+            queue.add(&[9; 80], 0);
             queue.next(|_| ());
-            queue.start(kind, &seed, nonces);
+            queue.start(kind, nonces);
+            (0..).zip(&seeds).for_each(|(i, seed)| queue.add(seed, 1000 * i));
             for (i, choice) in (0..).zip(plan.into_iter().map(usize::from)) {
                 let (input, mut hash, mut digest) = (vec![7; choice * blocks * SHAKE256 / 256], Sponge::H, [0; 32]);
                 if blocks > 0 {
@@ -73,8 +75,8 @@ fn check_queue<X: Xof, const ROOM: usize>(oracle: Oracle) {
                     hash.squeeze(&mut queue, &mut digest);
                     assert_eq!(digest[..], shake(SHAKE256, &input, 32), "{backend:?}: {kind:?}");
                 }
-                let chunks = 1 + choice % 3;
-                let expected = oracle(kind, &seed, i / 7 * 256 + i % 7, chunks * kind.chunk);
+                let (chunks, nonce) = (1 + choice % 3, i / 14 * 1000 + i / 7 % 2 * 256 + i % 7);
+                let expected = oracle(kind, &seeds[usize::from(i / 14)], nonce, chunks * kind.chunk);
                 assert_eq!(queue.next(|stream| read_chunks(stream, chunks)), expected, "{backend:?}: {kind:?}, {i}");
             }
         }

@@ -45,6 +45,11 @@ impl Cpu {
     }
 
     #[inline]
+    pub fn cheap_lanes(self) -> usize {
+        self.lanes()
+    }
+
+    #[inline]
     pub fn sha3(self) -> Sha3 {
         self.0
     }

@@ -12,16 +12,16 @@ use bytemuck::{Pod, Zeroable};
 use super::cpu::{Cpu, Sha3};
 use crate::backend::keccak::{State, Word, permute};
 use crate::backend::vector::methods;
-use crate::backend::{Interleaved, interleaved, portable};
+use crate::backend::{States, portable, states};
 
 #[inline]
 pub fn keccak(cpu: Cpu, state: &mut State) {
     #[target_feature(enable = "sha3")]
     #[inline(never)]
     fn fused(state: &mut State) {
-        let mut words = interleaved::load_lane::<U64x2<true, true>, 2>(state);
+        let mut words = states::load_lane::<U64x2<true, true>, 2>(state);
         permute(&mut words);
-        interleaved::store_lane::<_, 2>(&words, state);
+        states::store_lane::<_, 2>(&words, state);
     }
 
     match cpu.sha3() {
@@ -32,23 +32,23 @@ pub fn keccak(cpu: Cpu, state: &mut State) {
 }
 
 #[inline]
-pub fn permute_lanes(cpu: Cpu, states: &mut Interleaved) {
+pub fn permute_lanes(cpu: Cpu, states: &mut States<'_>) {
     #[inline(never)]
-    fn two(states: &mut Interleaved) {
-        interleaved::permute_lanes::<U64x2<false, false>, 2>(states);
+    fn two(states: &mut States<'_>) {
+        states::permute_lanes::<U64x2<false, false>, 2>(states, states::transpose);
     }
 
     /// χ is left to the units that have no SHA-3 instructions, and would be idle.
     #[target_feature(enable = "sha3")]
     #[inline(never)]
-    fn two_mixed(states: &mut Interleaved) {
-        interleaved::permute_lanes::<U64x2<true, false>, 2>(states);
+    fn two_mixed(states: &mut States<'_>) {
+        states::permute_lanes::<U64x2<true, false>, 2>(states, states::transpose);
     }
 
     #[target_feature(enable = "sha3")]
     #[inline(never)]
-    fn two_fused(states: &mut Interleaved) {
-        interleaved::permute_lanes::<U64x2<true, true>, 2>(states);
+    fn two_fused(states: &mut States<'_>) {
+        states::permute_lanes::<U64x2<true, true>, 2>(states, states::transpose);
     }
 
     // SAFETY: the `Cpu` says whether it has these instructions.

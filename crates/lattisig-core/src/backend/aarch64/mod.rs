@@ -16,10 +16,9 @@ macro_rules! dispatch {
     ($cpu:ident, keccak keccak($state:ident: $type:ty)) => {
         native::keccak::keccak($cpu, $state)
     };
-    ($cpu:ident, keccak permute_lanes($states:ident: $type:ty, $($lanes:tt)*)) => {
+    ($cpu:ident, keccak permute_lanes($states:ident: $type:ty)) => {
         native::keccak::permute_lanes($cpu, $states)
     };
-    // With two lanes, vectors move words in and out no faster than plain Rust does.
     ($cpu:ident, keccak $name:ident($($arg:ident: $type:ty),*) $(-> $out:ty)?) => {{
         _ = $cpu;
         portable::$name($($arg),*)

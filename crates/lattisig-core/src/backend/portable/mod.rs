@@ -10,7 +10,7 @@ mod products;
 #[allow(unused_imports, reason = "not every target has a vector backend")]
 pub use bits::accept_from;
 pub use bits::{accept, pack, unpack};
-pub use lanes::{absorb_blocks, copy_blocks, fill_lanes, permute_lanes};
+pub use lanes::{absorb_blocks, permute_lanes};
 pub use ntt::{inverse_ntt, ntt};
 pub use products::sparse_product;
 

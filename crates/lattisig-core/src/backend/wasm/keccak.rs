@@ -6,11 +6,11 @@ use core::ops::BitXor;
 use bytemuck::{Pod, Zeroable};
 
 use crate::backend::keccak::Word;
-use crate::backend::{Interleaved, interleaved};
+use crate::backend::{States, states};
 
 #[inline(never)]
-pub fn permute_lanes(states: &mut Interleaved) {
-    interleaved::permute_lanes::<U64x2, 2>(states);
+pub fn permute_lanes(states: &mut States<'_>) {
+    states::permute_lanes::<U64x2, 2>(states, states::transpose);
 }
 
 #[derive(Clone, Copy)]

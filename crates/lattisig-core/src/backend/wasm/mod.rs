@@ -35,6 +35,11 @@ impl Cpu {
     pub fn lanes(self) -> usize {
         2
     }
+
+    #[inline]
+    pub fn cheap_lanes(self) -> usize {
+        self.lanes()
+    }
 }
 
 macro_rules! dispatch {
@@ -42,7 +47,7 @@ macro_rules! dispatch {
         _ = $cpu;
         native::dispatch!(@ $($declaration)*)
     }};
-    (@ keccak permute_lanes($states:ident: $type:ty, $($lanes:tt)*)) => {
+    (@ keccak permute_lanes($states:ident: $type:ty)) => {
         native::keccak::permute_lanes($states)
     };
     (@ keccak $name:ident($($arg:ident: $type:ty),*) $(-> $out:ty)?) => {

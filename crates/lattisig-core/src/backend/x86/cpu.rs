@@ -29,7 +29,7 @@ impl Cpu {
         base::get().then(|| match (vl::get(), wide::get()) {
             (false, _) => Self(Level::Avx2),
             (true, false) => Self(Level::Vl),
-            (true, true) if is_zen_4() => Self(Level::Avx512InHalves),
+            (true, true) if family() == ZEN_4 => Self(Level::Avx512InHalves),
             (true, true) => Self(Level::Avx512),
         })
     }
@@ -61,6 +61,12 @@ impl Cpu {
         if self.0 == Level::Avx512 { 8 } else { 4 }
     }
 
+    /// Eight lanes cost Intel's CPUs half as much again as four, and Zen 5 no more.
+    #[inline]
+    pub fn cheap_lanes(self) -> usize {
+        if self.0 == Level::Avx512 && family() > ZEN_4 { 8 } else { 4 }
+    }
+
     /// AVX-512F and VL.
     #[inline]
     pub fn has_vl(self) -> bool {
@@ -74,14 +80,16 @@ impl Cpu {
     }
 }
 
-/// Takes a CPU with AVX-512. Of those, only Zen 4 is of family 0x19.
+/// Of the CPUs with AVX-512, Intel's are of lower families, and AMD's later ones of higher.
+const ZEN_4: u8 = 0x19;
+
 #[inline]
-fn is_zen_4() -> bool {
+fn family() -> u8 {
     // A virtual machine traps on CPUID, so the family is kept. Zero stands for not yet known.
     static FAMILY: AtomicU8 = AtomicU8::new(0);
 
     #[cold]
-    fn family() -> u8 {
+    fn ask() -> u8 {
         #[allow(unused_unsafe, reason = "it is safe from Rust 1.94 on")]
         // SAFETY: every x86-64 CPU has this leaf.
         let signature = unsafe { __cpuid(1) }.eax;
@@ -90,10 +98,10 @@ fn is_zen_4() -> bool {
 
     // CPUID faults in an SGX enclave, and only Intel's CPUs have those.
     if cfg!(target_env = "sgx") {
-        return false;
+        return 0;
     }
     if FAMILY.load(Relaxed) == 0 {
-        FAMILY.store(family(), Relaxed);
+        FAMILY.store(ask(), Relaxed);
     }
-    FAMILY.load(Relaxed) == 0x19
+    FAMILY.load(Relaxed)
 }

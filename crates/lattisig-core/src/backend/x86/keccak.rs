@@ -9,7 +9,7 @@ use core::mem::MaybeUninit;
 use super::Cpu;
 use super::words::{U64x4, U64x8, transpose_4, transpose_8};
 use crate::backend::keccak::{State, Word, permute};
-use crate::backend::{Interleaved, LaneSet, MAX_LANES, interleaved};
+use crate::backend::{States, states};
 
 pub fn keccak(cpu: Cpu, state: &mut State) {
     #[target_feature(enable = "bmi1,bmi2")]
@@ -20,9 +20,9 @@ pub fn keccak(cpu: Cpu, state: &mut State) {
     #[target_feature(enable = "avx2,avx512f,avx512vl")]
     fn fused(state: &mut State) {
         align_spills();
-        let mut words = interleaved::load_lane::<U64x4<true>, 4>(state);
+        let mut words = states::load_lane::<U64x4<true>, 4>(state);
         permute(&mut words);
-        interleaved::store_lane::<_, 4>(&words, state);
+        states::store_lane::<_, 4>(&words, state);
     }
 
     // SAFETY: a `Cpu` has AVX2, BMI1 and BMI2, and says whether it has the others.
@@ -34,14 +34,14 @@ pub fn absorb_blocks(cpu: Cpu, state: &mut State, bytes: &[u8]) -> usize {
     #[target_feature(enable = "avx2,avx512f,avx512vl")]
     fn fused(state: &mut State, blocks: &[[u8; 136]]) {
         align_spills();
-        let mut words = interleaved::load_lane::<U64x4<true>, 4>(state);
+        let mut words = states::load_lane::<U64x4<true>, 4>(state);
         for block in blocks {
             for (word, &bytes) in words.iter_mut().zip(block.as_chunks().0) {
                 *word = *word ^ U64x4::splat(u64::from_le_bytes(bytes));
             }
             permute(&mut words);
         }
-        interleaved::store_lane::<_, 4>(&words, state);
+        states::store_lane::<_, 4>(&words, state);
     }
 
     let (blocks, _) = bytes.as_chunks();
@@ -60,69 +60,31 @@ fn align_spills() {
 }
 
 /// On Intel's CPUs, 256-bit vectors are the faster where they are enough.
-pub fn permute_lanes(cpu: Cpu, states: &mut Interleaved, lanes: LaneSet) {
+pub fn permute_lanes(cpu: Cpu, states: &mut States<'_>) {
     #[target_feature(enable = "avx2")]
-    fn four(states: &mut Interleaved) {
+    fn four(states: &mut States<'_>) {
         align_spills();
-        interleaved::permute_lanes::<U64x4, 4>(states);
+        states::permute_lanes::<U64x4, 4>(states, |rows| transpose_4(rows));
     }
 
     #[target_feature(enable = "avx2,avx512f,avx512vl")]
-    fn four_fused(states: &mut Interleaved) {
+    fn four_fused(states: &mut States<'_>) {
         align_spills();
-        interleaved::permute_lanes::<U64x4<true>, 4>(states);
+        states::permute_lanes::<U64x4<true>, 4>(states, |rows| transpose_4(rows));
     }
 
     #[target_feature(enable = "avx512f")]
-    fn eight(states: &mut Interleaved) {
+    fn eight(states: &mut States<'_>) {
         align_spills();
-        interleaved::permute_lanes::<U64x8, 8>(states);
+        states::permute_lanes::<U64x8, 8>(states, |rows| transpose_8(rows));
     }
 
     // SAFETY: a `Cpu` has AVX2, and says whether it has the other two.
     unsafe {
         match cpu.has_vl() {
             false => four(states),
-            true if lanes.is_within(4) => four_fused(states),
+            true if states.len() <= 4 => four_fused(states),
             true => eight(states),
         }
     }
 }
-
-pub fn fill_lanes(cpu: Cpu, states: &mut Interleaved, lanes: LaneSet, state: &State) {
-    #[target_feature(enable = "avx2")]
-    fn four(states: &mut Interleaved, lanes: LaneSet, state: &State) {
-        interleaved::fill_lanes::<U64x4, 4>(states, lanes, state);
-    }
-
-    #[target_feature(enable = "avx512f")]
-    fn eight(states: &mut Interleaved, lanes: LaneSet, state: &State) {
-        interleaved::fill_lanes::<U64x8, 8>(states, lanes, state);
-    }
-
-    // SAFETY: a `Cpu` has AVX2, and eight lanes only with AVX-512F.
-    unsafe { if cpu.lanes() == 8 { eight(states, lanes, state) } else { four(states, lanes, state) } }
-}
-
-pub fn copy_blocks(cpu: Cpu, states: &Interleaved, lanes: LaneSet, rate: usize, out: &mut [u8], starts: &Starts) {
-    #[target_feature(enable = "avx2")]
-    fn four(states: &Interleaved, lanes: LaneSet, rate: usize, out: &mut [u8], starts: &Starts) {
-        interleaved::copy_blocks(states, lanes, rate, out, starts, |rows| transpose_4(rows));
-    }
-
-    #[target_feature(enable = "avx512f")]
-    fn eight(states: &Interleaved, lanes: LaneSet, rate: usize, out: &mut [u8], starts: &Starts) {
-        interleaved::copy_blocks(states, lanes, rate, out, starts, |rows| transpose_8(rows));
-    }
-
-    // SAFETY: a `Cpu` has AVX2, and eight lanes only with AVX-512F.
-    unsafe {
-        if cpu.lanes() == 8 && !lanes.is_within(4) {
-            eight(states, lanes, rate, out, starts)
-        } else {
-            four(states, lanes, rate, out, starts)
-        }
-    }
-}
-
-type Starts = [usize; MAX_LANES];

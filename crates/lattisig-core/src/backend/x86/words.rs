@@ -76,7 +76,8 @@ impl Word for U64x8 {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-pub fn transpose_4([U64x4(a), U64x4(b), U64x4(c), U64x4(d)]: [U64x4; 4]) -> [U64x4; 4] {
+pub fn transpose_4<const VL: bool>(rows: [U64x4<VL>; 4]) -> [U64x4<VL>; 4] {
+    let [U64x4(a), U64x4(b), U64x4(c), U64x4(d)] = rows;
     let (ab_even, ab_odd) = (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
     let (cd_even, cd_odd) = (_mm256_unpacklo_epi64(c, d), _mm256_unpackhi_epi64(c, d));
     [
