@@ -126,9 +126,10 @@ fn verify<P: ParameterSet>(
 
     // 8 to 10, and 12 as far as w1′ goes
     let (mut response, mut w): (P::LPlusOne<NttPoly>, _) = (const { bytemuck::zeroed() }, Poly::ZERO);
+    let has_idle_lanes = jobs.len() < steps.backend.lanes();
     for (n, hashes) in hashes[..jobs.len()].iter_mut().enumerate() {
         let Ok(job) = &jobs[n] else { continue };
-        if let Err(error) = recover_w1(steps, hashing, job, hashes, row, response.as_mut(), &mut w) {
+        if let Err(error) = recover_w1(steps, hashing, job, hashes, has_idle_lanes, (row, response.as_mut(), &mut w)) {
             // The rest of its matrix is not wanted.
             if job.key_bytes().is_some() {
                 start_expand_a(hashing, &jobs[n + 1..]);
@@ -148,16 +149,16 @@ fn verify<P: ParameterSet>(
     }
 }
 
-/// The arithmetic of one job. `response` and `w` are room to work in.
+/// The arithmetic of one job, in the room of the last argument. Jobs too few to fill the lanes at line 12 hash
+/// what they can of w1′ beside the matrix.
 #[inline]
 fn recover_w1<P: ParameterSet>(
     steps: Steps,
     hashing: &mut Hashing<P>,
     job: &Job<'_, P>,
     hashes: &mut Hashes,
-    row: &mut [NttPoly],
-    response: &mut [NttPoly],
-    w: &mut Poly,
+    has_idle_lanes: bool,
+    (row, response, w): (&mut [NttPoly], &mut [NttPoly], &mut Poly),
 ) -> Result<(), Error> {
     // 8: c = SampleInBall(c̃)
     let mut c = Challenge::ZERO;
@@ -182,7 +183,9 @@ fn recover_w1<P: ParameterSet>(
         // 10: w1′ = UseHint(h, w′)
         steps.use_hint(&job.h, i, w);
         hashes.commitment.append_high_bits(steps, w);
-        hashing.catch_up(&mut hashes.commitment);
+        if has_idle_lanes {
+            hashing.catch_up(&mut hashes.commitment);
+        }
     }
     Ok(())
 }

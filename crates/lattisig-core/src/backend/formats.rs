@@ -132,3 +132,13 @@ impl Rotations {
         i32::from(self.eta) * terms.len() as i32
     }
 }
+
+/// The positions of the ones of `word`, lowest first.
+#[inline]
+pub fn ones(mut word: u64) -> impl Iterator<Item = u32> {
+    core::iter::from_fn(move || {
+        let position = (word != 0).then(|| word.trailing_zeros());
+        word &= word.wrapping_sub(1);
+        position
+    })
+}

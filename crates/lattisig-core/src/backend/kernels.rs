@@ -53,7 +53,7 @@ kernels! {
     /// [`Self::keccak`] for each. Returns how many bytes that was.
     keccak fn absorb_blocks(self, state: &mut State, bytes: &[u8]) -> usize { takes }
 
-    /// Keccak-f\[1600\] on each of `states`.
+    /// Keccak-f\[1600\] on each of `states`, as often as they ask.
     keccak fn permute_lanes(self, states: &mut States<'_>) {
         takes (1..=self.lanes()).contains(&states.len())
     }
@@ -161,7 +161,7 @@ fn below(values: &[i32], size: i32) -> bool {
 
 /// Lets a test count the calls.
 #[inline(always)]
-fn note_keccak() {
+pub(super) fn note_keccak() {
     #[cfg(test)]
     crate::tests::batches::note_keccak();
 }

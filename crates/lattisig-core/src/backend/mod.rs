@@ -28,7 +28,7 @@ mod native;
 
 use core::fmt;
 
-pub use formats::{Candidates, Code, Coefficients, N, Progress, Rotations};
+pub use formats::{Candidates, Code, Coefficients, N, Progress, Rotations, ones};
 pub use keccak::State;
 pub use portable::THUMB2;
 pub use ring::Ring;

@@ -10,20 +10,37 @@ use core::ptr;
 use bytemuck::{Pod, must_cast, must_cast_mut};
 
 use super::keccak::{self, State, Word};
+use super::kernels::note_keccak;
 use super::{Backend, MAX_LANES};
 
 /// The states of the next permutation, which it borrows.
 pub struct States<'a> {
-    /// The first `len` of each are aligned, and valid for reads and writes, until `'a` ends.
+    /// The first `len` of each are aligned, and valid for reads and writes until `'a` ends. So are the
+    /// places that `times` − 1 steps lead to from `to`.
     from: [*mut State; MAX_LANES],
     to: [*mut State; MAX_LANES],
     len: usize,
+    times: usize,
+    /// In words.
+    step: usize,
     borrowed: PhantomData<&'a mut State>,
 }
 
 impl<'a> States<'a> {
-    pub const NONE: Self =
-        Self { from: [ptr::null_mut(); MAX_LANES], to: [ptr::null_mut(); MAX_LANES], len: 0, borrowed: PhantomData };
+    pub const NONE: Self = Self::repeated(1, 0);
+
+    /// No states yet. Each will be permuted that many `times`, and written `step` words further on each time.
+    #[inline(always)]
+    pub const fn repeated(times: u8, step: u8) -> Self {
+        assert!(times > 0);
+        let nowhere = [ptr::null_mut(); MAX_LANES];
+        Self { from: nowhere, to: nowhere, len: 0, times: times as usize, step: step as usize, borrowed: PhantomData }
+    }
+
+    #[inline(always)]
+    pub fn times(&self) -> usize {
+        self.times
+    }
 
     #[inline(always)]
     pub fn len(&self) -> usize {
@@ -33,16 +50,18 @@ impl<'a> States<'a> {
     /// Adds a state, to be permuted in place. There must be a lane for it.
     #[inline(always)]
     pub fn push(&mut self, state: &'a mut State) {
+        assert!(self.step == 0);
         let state = ptr::from_mut(state);
         (self.from[self.len], self.to[self.len]) = (state, state);
         self.len += 1;
     }
 
-    /// Adds the state at byte `from` of `bytes`, to be written at byte `to`. Both must be aligned.
+    /// Adds the state at byte `from` of `bytes`, to be first written at byte `to`. Both must be aligned.
     #[inline(always)]
     pub fn push_moving(&mut self, bytes: &'a [Cell<u8>], from: usize, to: usize) {
-        let state_at = |start: usize| bytes[start..start + size_of::<State>()].as_ptr().cast::<State>().cast_mut();
-        let (from, to) = (state_at(from), state_at(to));
+        let written = &bytes[to..][..8 * self.step * (self.times - 1) + size_of::<State>()];
+        let [from, to] = [&bytes[from..][..size_of::<State>()], written];
+        let (from, to) = (from.as_ptr().cast::<State>().cast_mut(), to.as_ptr().cast::<State>().cast_mut());
         assert!(from.is_aligned() && to.is_aligned());
         (self.from[self.len], self.to[self.len]) = (from, to);
         self.len += 1;
@@ -52,27 +71,32 @@ impl<'a> States<'a> {
     #[inline]
     pub fn permute(&mut self, backend: Backend) {
         if backend.lanes_pay_for(self.len) {
+            // The kernel notes one call.
+            (1..self.times).for_each(|_| note_keccak());
             return backend.permute_lanes(self);
         }
-        for (&from, &to) in self.from.iter().zip(&self.to).take(self.len) {
-            // SAFETY: both are valid, and nothing else uses them meanwhile.
-            unsafe {
-                if from != to {
-                    ptr::copy(from, to, 1);
+        for (&(mut from), &(mut to)) in self.from.iter().zip(&self.to).take(self.len) {
+            for _ in 0..self.times {
+                // SAFETY: both are valid, and nothing else uses them meanwhile.
+                unsafe {
+                    if from != to {
+                        ptr::copy(from, to, 1);
+                    }
+                    backend.keccak(&mut *to);
                 }
-                backend.keccak(&mut *to);
+                (from, to) = (to, to.wrapping_byte_add(8 * self.step));
             }
         }
     }
 
     /// Word by word, for the `LANES` states from `first` on. `transpose` turns that many words of each
-    /// state into as many vectors, and back. All are read before `permute` runs, and written after.
+    /// state into as many vectors, and back. All are read first, and written after each `permute`.
     #[inline(always)]
     pub(super) fn as_words<W: Pod, const LANES: usize>(
         &mut self,
         first: usize,
         transpose: impl Fn([W; LANES]) -> [W; LANES],
-        permute: impl FnOnce(&mut [W; 25]),
+        mut permute: impl FnMut(&mut [W; 25]),
     ) {
         assert!(size_of::<W>() == 8 * LANES && 24 % LANES == 0 && first < self.len);
         // An idle lane repeats the first one, so that no loop has a branch.
@@ -98,17 +122,19 @@ impl<'a> States<'a> {
         }
         words[24] = must_cast(last);
 
-        permute(&mut words);
-
-        for (n, square) in words.as_chunks::<LANES>().0.iter().take(24 / LANES).enumerate() {
-            for (&row, state) in transpose(*square).iter().zip(to) {
-                // SAFETY: as for the reads.
-                unsafe { state.cast::<W>().add(n).write_unaligned(row) };
+        for time in 0..self.times {
+            permute(&mut words);
+            let offset = time * self.step;
+            for (n, square) in words.as_chunks::<LANES>().0.iter().take(24 / LANES).enumerate() {
+                for (&row, state) in transpose(*square).iter().zip(to) {
+                    // SAFETY: as for the reads.
+                    unsafe { state.cast::<u64>().add(offset).cast::<W>().add(n).write_unaligned(row) };
+                }
             }
-        }
-        for (&word, state) in must_cast::<W, [u64; LANES]>(words[24]).iter().zip(to) {
-            // SAFETY: as for the reads.
-            unsafe { state.cast::<u64>().add(24).write(word) };
+            for (&word, state) in must_cast::<W, [u64; LANES]>(words[24]).iter().zip(to) {
+                // SAFETY: as for the reads.
+                unsafe { state.cast::<u64>().add(offset + 24).write(word) };
+            }
         }
     }
 }

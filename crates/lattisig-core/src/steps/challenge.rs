@@ -3,7 +3,7 @@
 //! Challenges are public, those of rejected attempts too (round 2 specification, section 4.5).
 
 use super::Steps;
-use crate::backend::N;
+use crate::backend::{N, ones};
 use crate::error::{Error, SignatureField};
 use crate::params::MAX_TAU;
 use crate::poly::Poly;
@@ -36,26 +36,32 @@ impl Challenge {
     /// SampleInBall: FIPS 204, Algorithm 29.
     #[inline(never)]
     fn sample(&mut self, tau: usize, stream: &mut Sponge, engine: &mut impl Permute) {
+        let mut signs = [0; 8];
+        stream.squeeze(engine, &mut signs);
         // Public: the challenge is.
-        let mut byte = || declassify(stream.squeeze_byte(engine));
-        let mut signs = (0..8).fold(0u64, |signs, _| signs >> 8 | u64::from(byte()) << 56);
+        let signs = declassify(u64::from_le_bytes(signs));
 
-        // For each non-zero coefficient, its term, counted from 1. Moves of zeros land in entry 0.
-        let mut term_at = [0u8; N];
-        let mut positions = [0u8; 64];
-        for (term, i) in (1..).zip(N - tau..N) {
-            let mut j = byte();
-            while usize::from(j) > i {
-                j = byte();
+        // 7 to 10: the j of each i. A rejected j is overwritten.
+        let (mut choices, mut i) = ([0u8; 64], N - tau);
+        while i < N {
+            for &j in stream.squeeze_some(engine) {
+                // Public: as above.
+                let j = declassify(j);
+                choices[i % 64] = j;
+                i += usize::from(usize::from(j) <= i);
+                if i == N {
+                    break;
+                }
             }
-            let moved = term_at[usize::from(j)];
-            (term_at[i % N], positions[usize::from(moved) % 64]) = (moved, i as u8);
-            (term_at[usize::from(j)], positions[usize::from(term) % 64]) = (term, j);
         }
 
-        for (exponent, &position) in self.exponents.iter_mut().zip(&positions[1..]) {
-            *exponent = u16::from(position) | (signs as u16 & 1) << 8;
-            signs >>= 1;
+        // 11, 12, from the last step to the first. What is at place p after a step ends at p ^ moves[p].
+        let mut moves = [0u8; N];
+        for (term, exponent) in self.exponents.iter_mut().take(tau).enumerate().rev() {
+            let i = (N - tau + term) as u8;
+            let j = choices[usize::from(i) % 64];
+            *exponent = u16::from(j ^ moves[usize::from(j)]) | ((signs >> term) as u16 & 1) << 8;
+            moves[usize::from(j)] = j ^ i ^ moves[usize::from(i)];
         }
         self.tau = tau as u8;
     }
@@ -173,14 +179,4 @@ impl ChallengeCode for Bitmap {
         c.tau = count as u8;
         if count == steps.p.row.tau && signs == 0 { Ok(()) } else { Err(MALFORMED) }
     }
-}
-
-/// The positions of the ones of `word`, lowest first.
-#[inline]
-pub(super) fn ones(mut word: u64) -> impl Iterator<Item = u32> {
-    core::iter::from_fn(move || {
-        let position = (word != 0).then(|| word.trailing_zeros());
-        word &= word.wrapping_sub(1);
-        position
-    })
 }

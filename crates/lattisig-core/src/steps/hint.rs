@@ -1,8 +1,7 @@
 //! The hint: FIPS 204, Algorithms 20, 21, 39 and 40.
 
 use super::Steps;
-use super::challenge::ones;
-use crate::backend::{Code, N};
+use crate::backend::{Code, N, ones};
 use crate::error::{Error, SignatureField};
 use crate::poly::Poly;
 

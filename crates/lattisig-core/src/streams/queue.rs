@@ -255,7 +255,6 @@ impl<X: Xof> Queue<X> {
 }
 
 impl<X: Xof> Permute for &mut Queue<X> {
-    // Inlined, it would make a call of each byte that a sampler squeezes.
     #[inline(never)]
     fn permute(&mut self, state: &mut State) {
         let mut states = States::NONE;

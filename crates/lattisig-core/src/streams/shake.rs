@@ -7,7 +7,7 @@ use core::cell::Cell;
 
 use super::queue::{Begun, MAX_DEPTH, SLOT};
 use super::{Permute, Plan, Reader, Sponge, StreamKind, Xof};
-use crate::backend::{MAX_LANES, State, States};
+use crate::backend::{MAX_LANES, State, States, ones};
 use crate::secret::{KernelStack, SMALL_KERNELS, wipe};
 
 /// It holds no secret: those are in the slots.
@@ -87,16 +87,22 @@ impl Xof for Shake {
             self.lengths[stream.slot % MAX_DEPTH] = 0;
         }
 
-        let chunks = Cell::from_mut(chunks).as_slice_of_cells();
-        let (first, mut waiting) = (self.turn, self.filling.rotate_right(self.turn));
-        while waiting != 0 && states.len() < lanes {
-            self.turn = (first + waiting.trailing_zeros()) % u32::BITS + 1;
-            waiting &= waiting - 1;
+        // Streams that have the lanes to themselves keep them until the first is complete.
+        if states.len() == 0 && self.count <= lanes {
+            let longest = ones(self.filling.into()).map(|slot| self.lengths[slot as usize % MAX_DEPTH]).max();
+            let later_blocks = (1..6).filter(|blocks| usize::from(longest.unwrap_or(0)) + blocks * kind.rate < kind.chunk);
+            *states = States::repeated(1 + later_blocks.count() as u8, (kind.rate / 8) as u8);
+        }
+
+        let (chunks, first) = (Cell::from_mut(chunks).as_slice_of_cells(), self.turn);
+        for place in ones(self.filling.rotate_right(first).into()).take(lanes.saturating_sub(states.len())) {
+            self.turn = (first + place) % u32::BITS + 1;
             let slot = (self.turn - 1) as usize % MAX_DEPTH;
             let length = usize::from(self.lengths[slot]);
             states.push_moving(chunks, slot * SLOT + length.saturating_sub(kind.rate), slot * SLOT + length);
-            self.lengths[slot] = (length + kind.rate) as u16;
-            if length + kind.rate >= kind.chunk {
+            let length = length + states.times() * kind.rate;
+            self.lengths[slot] = length as u16;
+            if length >= kind.chunk {
                 (self.filling, self.count) = (self.filling & !(1 << slot), self.count - 1);
             }
         }

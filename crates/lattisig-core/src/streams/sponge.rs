@@ -148,13 +148,15 @@ impl Sponge {
         }
     }
 
+    /// Squeezes the rest of the current block, or else the whole of the next.
     #[inline]
-    pub fn squeeze_byte(&mut self, engine: &mut impl Permute) -> u8 {
+    pub fn squeeze_some(&mut self, engine: &mut impl Permute) -> &[u8] {
         if let Some(state) = self.due() {
             engine.permute(state);
         }
-        self.position += 1;
-        self.state.0.get(usize::from(self.position) - 1).copied().unwrap_or_default()
+        let rest = self.position.into()..self.rate().into();
+        self.position = self.rate();
+        self.state.0.get(rest).unwrap_or_default()
     }
 
     /// Absorbs `parts` and pads.

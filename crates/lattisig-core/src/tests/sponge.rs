@@ -31,9 +31,11 @@ fn slow_inputs_and_outputs_of_every_length_cut_anywhere() {
             let (first, second) = input.split_at(len / 3);
             sponge.absorb_last(&mut backend, &[first, &[], second]);
             sponge.squeeze(&mut backend, &mut out[..len / 2]);
-            out[len / 2] = sponge.squeeze_byte(&mut backend);
-            sponge.squeeze(&mut backend, &mut out[len / 2 + 1..]);
-            assert_eq!(out, shake(rate, &input, len + 1), "{backend}: {len} bytes at rate {rate}");
+            let some = sponge.squeeze_some(&mut backend).to_vec();
+            assert_eq!(some.len(), rate - len / 2 % rate);
+            out.splice(len / 2..len / 2, some.iter().copied());
+            sponge.squeeze(&mut backend, &mut out[len / 2 + some.len()..]);
+            assert_eq!(out, shake(rate, &input, out.len()), "{backend}: {len} bytes at rate {rate}");
         }
     }
 }
@@ -77,19 +79,21 @@ fn slow_hashes_of_unequal_lengths_together() {
 #[test]
 fn any_number_of_lanes_gives_the_states_of_one_at_a_time() {
     for backend in Backend::of_every_width() {
-        for count in 1..=backend.lanes() {
-            let mut memory = vec![State([0; 200]); 2 * backend.lanes()];
+        for (count, times) in (1..=backend.lanes()).flat_map(|count| [(count, 1), (count, 3)]) {
+            let mut memory = vec![State([0; 200]); 4 * backend.lanes()];
             let bytes: &mut [u8] = bytemuck::must_cast_slice_mut(&mut memory);
             bytes.copy_from_slice(&noise(count, bytes.len()));
             let mut expected = bytes.to_vec();
 
-            let (cells, mut states) = (Cell::from_mut(&mut *bytes).as_slice_of_cells(), States::NONE);
+            let (cells, mut states) = (Cell::from_mut(&mut *bytes).as_slice_of_cells(), States::repeated(times, 21));
             for lane in 0..count {
-                let (from, to) = (400 * lane, 400 * lane + [0, SHAKE256, SHAKE128][(lane + count) % 3]);
+                let (from, to) = (800 * lane, 800 * lane + [0, SHAKE256, SHAKE128][(lane + count) % 3]);
                 states.push_moving(cells, from, to);
                 let mut state = State(*expected[from..].first_chunk().unwrap());
-                Backend::PORTABLE.keccak(&mut state);
-                expected[to..][..200].copy_from_slice(&state.0);
+                for time in 0..usize::from(times) {
+                    Backend::PORTABLE.keccak(&mut state);
+                    expected[to + time * SHAKE128..][..200].copy_from_slice(&state.0);
+                }
             }
             states.permute(backend);
             assert_eq!(bytes, expected, "{backend:?}: {count} lanes");

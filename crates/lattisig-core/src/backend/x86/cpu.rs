@@ -1,6 +1,7 @@
 //! What this CPU can run.
 
 use core::arch::x86_64::__cpuid;
+use core::cmp::Ordering;
 use core::sync::atomic::AtomicU8;
 use core::sync::atomic::Ordering::Relaxed;
 
@@ -21,6 +22,8 @@ enum Level {
     /// AVX-512 on a CPU that runs it 256 bits at a time, where eight lanes cost twice as much as four.
     Avx512InHalves,
     Avx512,
+    /// The same with eight lanes for the price of one, and a Keccak round of its own.
+    Zen5,
 }
 
 impl Cpu {
@@ -29,16 +32,19 @@ impl Cpu {
         base::get().then(|| match (vl::get(), wide::get()) {
             (false, _) => Self(Level::Avx2),
             (true, false) => Self(Level::Vl),
-            (true, true) if family() == ZEN_4 => Self(Level::Avx512InHalves),
-            (true, true) => Self(Level::Avx512),
+            (true, true) => Self(match family().cmp(&ZEN_4) {
+                Ordering::Less => Level::Avx512,
+                Ordering::Equal => Level::Avx512InHalves,
+                Ordering::Greater => Level::Zen5,
+            }),
         })
     }
 
     #[inline]
     pub fn available() -> impl Iterator<Item = Self> {
         let fastest = Self::fastest();
-        // Users see one AVX-512 backend, and tests both.
-        let levels = [Level::Avx2, Level::Vl, Level::Avx512InHalves, Level::Avx512].map(Self);
+        // Users see one AVX-512 backend, and tests all three.
+        let levels = [Level::Avx2, Level::Vl, Level::Avx512InHalves, Level::Avx512, Level::Zen5].map(Self);
         let others = levels.into_iter().filter(move |cpu| match fastest {
             Some(fastest) if cpu.has_avx512() => cfg!(test) && fastest.has_avx512() && *cpu != fastest,
             Some(fastest) => cpu.0 < fastest.0,
@@ -52,19 +58,25 @@ impl Cpu {
         match self.0 {
             Level::Avx2 => "AVX2",
             Level::Vl => "AVX2+VL",
-            Level::Avx512InHalves | Level::Avx512 => "AVX-512",
+            Level::Avx512InHalves | Level::Avx512 | Level::Zen5 => "AVX-512",
         }
     }
 
     #[inline]
     pub fn lanes(self) -> usize {
-        if self.0 == Level::Avx512 { 8 } else { 4 }
+        if self.0 >= Level::Avx512 { 8 } else { 4 }
     }
 
     /// Eight lanes cost Intel's CPUs half as much again as four, and Zen 5 no more.
     #[inline]
     pub fn cheap_lanes(self) -> usize {
-        if self.0 == Level::Avx512 && family() > ZEN_4 { 8 } else { 4 }
+        if self.is_zen_5() { 8 } else { 4 }
+    }
+
+    /// Or a later one. It has AVX-512.
+    #[inline]
+    pub fn is_zen_5(self) -> bool {
+        self.0 == Level::Zen5
     }
 
     /// AVX-512F and VL.

@@ -7,7 +7,7 @@ use core::hint::black_box;
 use core::mem::MaybeUninit;
 
 use super::Cpu;
-use super::words::{U64x4, U64x8, transpose_4, transpose_8};
+use super::words::{U64x4, U64x8, Zen, transpose_4, transpose_8};
 use crate::backend::keccak::{State, Word, permute};
 use crate::backend::{States, states};
 
@@ -79,11 +79,18 @@ pub fn permute_lanes(cpu: Cpu, states: &mut States<'_>) {
         states::permute_lanes::<U64x8, 8>(states, |rows| transpose_8(rows));
     }
 
+    #[target_feature(enable = "avx512f")]
+    fn eight_on_zen(states: &mut States<'_>) {
+        align_spills();
+        states::permute_lanes::<Zen, 8>(states, |rows| bytemuck::must_cast(transpose_8(bytemuck::must_cast(rows))));
+    }
+
     // SAFETY: a `Cpu` has AVX2, and says whether it has the other two.
     unsafe {
         match cpu.has_vl() {
             false => four(states),
             true if states.len() <= 4 => four_fused(states),
+            true if cpu.is_zen_5() => eight_on_zen(states),
             true => eight(states),
         }
     }

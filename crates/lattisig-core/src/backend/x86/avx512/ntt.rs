@@ -9,7 +9,7 @@ use core::arch::x86_64::*;
 
 use super::vector::{I32x16, vectors_mut};
 use crate::backend::lanewise::Lanes;
-use crate::backend::vector::butterfly::{Factor, Factors, butterfly, inverse_butterfly, last_butterfly, layer};
+use crate::backend::vector::butterfly::{Factor, Factors, butterfly, inverse_butterfly, last_butterfly};
 use crate::backend::{Coefficients, Ring};
 
 type Pair = (I32x16, I32x16);
@@ -46,28 +46,43 @@ fn in_turn<const BLOCKS: usize>(w: &Factors, pair: usize) -> Factor<I32x16> {
     Factor { value: repeat(&w.values), quotients: [repeat(&w.quotients), repeat(&w.quotients[1..])] }
 }
 
+/// `layer!` without its loops, so that the 16 vectors stay in registers from the first layer to the last.
+macro_rules! unrolled {
+    ($v:ident, $gap:literal, |$pair:ident, $block:pat_param| $body:expr) => {
+        let step = |$pair: Pair, $block: usize| $body;
+        unrolled!(@ $v, $gap, step: 0 1 2 3 4 5 6 7);
+    };
+    (@ $v:ident, $gap:literal, $step:ident: $($n:literal)*) => {$(
+        let i = const { $n / $gap * 2 * $gap + $n % $gap };
+        let (x, y) = $step(($v[i], $v[i + $gap]), $n / $gap);
+        ($v[i], $v[i + $gap]) = (x.settled(), y.settled());
+    )*};
+}
+
 #[target_feature(enable = "avx512f")]
 pub fn ntt(ring: &Ring, a: &mut Coefficients) {
-    let (v, w, q) = (vectors_mut(a), &ring.twiddles.forward, I32x16::splat(ring.q));
-    layer!(v, 8, |pair, block| butterfly(pair, w.splat(1 + block), q));
-    layer!(v, 4, |pair, block| butterfly(pair, w.splat(2 + block), q));
-    layer!(v, 2, |pair, block| butterfly(pair, w.splat(4 + block), q));
-    layer!(v, 1, |pair, block| interleave(butterfly(pair, w.splat(8 + block), q)));
-    layer!(v, 1, |pair, block| interleave(butterfly(pair, in_turn::<2>(w, block), q)));
-    layer!(v, 1, |pair, block| interleave(butterfly(pair, in_turn::<4>(w, block), q)));
-    layer!(v, 1, |pair, block| interleave(butterfly(pair, in_turn::<8>(w, block), q)));
-    layer!(v, 1, |pair, block| interleave(butterfly(pair, in_turn::<16>(w, block), q)));
+    let (mut v, w, q) = (*vectors_mut(a), &ring.twiddles.forward, I32x16::splat(ring.q));
+    unrolled!(v, 8, |pair, block| butterfly(pair, w.splat(1 + block), q));
+    unrolled!(v, 4, |pair, block| butterfly(pair, w.splat(2 + block), q));
+    unrolled!(v, 2, |pair, block| butterfly(pair, w.splat(4 + block), q));
+    unrolled!(v, 1, |pair, block| interleave(butterfly(pair, w.splat(8 + block), q)));
+    unrolled!(v, 1, |pair, block| interleave(butterfly(pair, in_turn::<2>(w, block), q)));
+    unrolled!(v, 1, |pair, block| interleave(butterfly(pair, in_turn::<4>(w, block), q)));
+    unrolled!(v, 1, |pair, block| interleave(butterfly(pair, in_turn::<8>(w, block), q)));
+    unrolled!(v, 1, |pair, block| interleave(butterfly(pair, in_turn::<16>(w, block), q)));
+    *vectors_mut(a) = v;
 }
 
 #[target_feature(enable = "avx512f")]
 pub fn inverse_ntt(ring: &Ring, a: &mut Coefficients) {
-    let (v, w, q) = (vectors_mut(a), &ring.twiddles.inverse, I32x16::splat(ring.q));
-    layer!(v, 1, |pair, block| inverse_butterfly(deinterleave(pair), in_turn::<16>(w, block), q));
-    layer!(v, 1, |pair, block| inverse_butterfly(deinterleave(pair), in_turn::<8>(w, block), q));
-    layer!(v, 1, |pair, block| inverse_butterfly(deinterleave(pair), in_turn::<4>(w, block), q));
-    layer!(v, 1, |pair, block| inverse_butterfly(deinterleave(pair), in_turn::<2>(w, block), q));
-    layer!(v, 1, |pair, block| inverse_butterfly(deinterleave(pair), w.splat(8 + block), q));
-    layer!(v, 2, |pair, block| inverse_butterfly(pair, w.splat(4 + block), q));
-    layer!(v, 4, |pair, block| inverse_butterfly(pair, w.splat(2 + block), q));
-    layer!(v, 8, |pair, _| last_butterfly(pair, w, q));
+    let (mut v, w, q) = (*vectors_mut(a), &ring.twiddles.inverse, I32x16::splat(ring.q));
+    unrolled!(v, 1, |pair, block| inverse_butterfly(deinterleave(pair), in_turn::<16>(w, block), q));
+    unrolled!(v, 1, |pair, block| inverse_butterfly(deinterleave(pair), in_turn::<8>(w, block), q));
+    unrolled!(v, 1, |pair, block| inverse_butterfly(deinterleave(pair), in_turn::<4>(w, block), q));
+    unrolled!(v, 1, |pair, block| inverse_butterfly(deinterleave(pair), in_turn::<2>(w, block), q));
+    unrolled!(v, 1, |pair, block| inverse_butterfly(deinterleave(pair), w.splat(8 + block), q));
+    unrolled!(v, 2, |pair, block| inverse_butterfly(pair, w.splat(4 + block), q));
+    unrolled!(v, 4, |pair, block| inverse_butterfly(pair, w.splat(2 + block), q));
+    unrolled!(v, 8, |pair, _| last_butterfly(pair, w, q));
+    *vectors_mut(a) = v;
 }

@@ -1,5 +1,6 @@
 //! AVX-512 registers as the vector type of the kernels that are written once.
 
+use core::arch::asm;
 use core::arch::x86_64::*;
 use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
@@ -32,6 +33,16 @@ impl I32x16 {
     pub(super) fn get(self) -> __m512i {
         must_cast(self)
     }
+
+    /// Makes the compiler compute this here, and merge its shuffles with none that follow.
+    #[inline]
+    #[target_feature(enable = "avx512f")]
+    pub(super) fn settled(self) -> Self {
+        let mut register = self.get();
+        // SAFETY: the template is a comment, so no instruction runs.
+        unsafe { asm!("/* {0} */", inout(zmm_reg) register, options(nomem, nostack, preserves_flags)) };
+        Self::new(register)
+    }
 }
 
 #[inline(always)]
@@ -50,7 +61,11 @@ fn odd_lanes(a: __m512i) -> __m512i {
 #[inline]
 #[target_feature(enable = "avx512f")]
 fn high_halves(even: __m512i, odd: __m512i) -> I32x16 {
-    I32x16::new(_mm512_mask_blend_epi32(0xaaaa, odd_lanes(even), odd))
+    // Given the mask, the compiler would choose a shuffle across the whole vector, which is slower.
+    let mut even_lanes: __mmask16 = 0x5555;
+    // SAFETY: the template is a comment, so no instruction runs.
+    unsafe { asm!("/* {0} */", inout(kreg) even_lanes, options(pure, nomem, nostack, preserves_flags)) };
+    I32x16::new(_mm512_mask_shuffle_epi32::<0b11_11_01_01>(odd, even_lanes, even))
 }
 
 operators! {
