@@ -49,11 +49,7 @@ pub type Kernel = (&'static str, fn(Backend, &mut Operands));
 
 pub const KERNELS: &[Kernel] = &[
     ("keccak", |b, o| b.keccak(&mut o.states[0])),
-    ("permute_lanes", |b, o| {
-        let mut states = States::NONE;
-        o.states.iter_mut().take(b.lanes()).for_each(|state| states.push(state));
-        b.permute_lanes(&mut states);
-    }),
+    ("permute_lanes", |b, o| b.permute_lanes(&mut States::in_place(&mut o.states[..b.lanes()]))),
     ("ntt", |b, o| b.ntt(P.ring, &mut o.r)),
     ("dot", |b, o| b.dot(P.ring, from_ref(&o.r), from_ref(&o.r), &mut o.out)),
     ("inverse_ntt", |b, o| b.inverse_ntt(P.ring, &mut o.r)),

@@ -1,5 +1,6 @@
 //! The private key, and its tables.
 
+use core::convert::identity;
 use core::fmt;
 
 use subtle::{Choice, ConstantTimeEq};
@@ -117,18 +118,45 @@ impl<P: ParameterSet> PrivateKey<P> {
     /// # Errors
     ///
     /// [`Error::HasherOfAnotherKey`], [`Error::WeakPreHash`], or in theory [`Error::TooManyAttempts`].
-    // Inlined, the tables would stay in the caller's frame through its other calls.
-    #[inline(never)]
     pub fn sign(
         &self,
         backend: Backend,
         message: &Message<'_, P>,
         randomness: Randomness<'_>,
     ) -> Result<P::SignatureBytes, Error> {
+        self.sign_as(backend, None, message, randomness, identity)
+    }
+
+    /// For `lattisig`: wrapping the signature afterwards would take the stack of another copy.
+    #[doc(hidden)]
+    #[inline]
+    pub fn sign_as<S>(
+        &self,
+        backend: Backend,
+        tables: Option<&SigningTables<P>>,
+        message: &Message<'_, P>,
+        randomness: Randomness<'_>,
+        wrap: impl FnOnce(P::SignatureBytes) -> S,
+    ) -> Result<S, Error> {
+        match tables {
+            Some(tables) => self.signer(backend, tables)?.sign(message, randomness, wrap),
+            None => self.sign_unprepared(backend, message, randomness, wrap),
+        }
+    }
+
+    // Inlined, the tables would stay in the caller's frame through its other calls.
+    #[inline(never)]
+    fn sign_unprepared<S>(
+        &self,
+        backend: Backend,
+        message: &Message<'_, P>,
+        randomness: Randomness<'_>,
+        wrap: impl FnOnce(P::SignatureBytes) -> S,
+    ) -> Result<S, Error> {
+        let (steps, private) = (steps::<P>(backend), self.as_expanded());
         let mut tables: sign::Tables<P> = const { bytemuck::zeroed() };
-        tables.fill(steps::<P>(backend), self.as_expanded())?;
-        let signer = Signer { steps: steps::<P>(backend), private: self.as_expanded(), tables: &tables, t0_hat: None };
-        sign_with(&signer, message, randomness)
+        tables.fill(steps, private)?;
+        Signer { steps, private, tables: &tables, t0_hat: None }.sign(message, randomness, wrap)
     }
 
     /// Fills `tables` in place, for [`Self::sign_prepared`].
@@ -151,7 +179,7 @@ impl<P: ParameterSet> PrivateKey<P> {
         message: &Message<'_, P>,
         randomness: Randomness<'_>,
     ) -> Result<P::SignatureBytes, Error> {
-        sign_with(&self.signer(backend, tables)?, message, randomness)
+        self.sign_as(backend, Some(tables), message, randomness, identity)
     }
 
     #[inline]
@@ -171,17 +199,6 @@ impl<P: ParameterSet> PrivateKey<P> {
     pub fn hasher_with_context(&self, backend: Backend, context: &[u8]) -> Result<MessageHasher<P>, Error> {
         Ok(MessageHasher::new(backend, known_tr(self.tr()), &Message::framed(None, context, &[])?))
     }
-}
-
-#[inline]
-fn sign_with<P: ParameterSet>(
-    signer: &Signer<'_, P>,
-    message: &Message<'_, P>,
-    randomness: Randomness<'_>,
-) -> Result<P::SignatureBytes, Error> {
-    let mut signature = P::SignatureBytes::ZERO;
-    signer.sign(signer.request(message, randomness)?, signature.as_mut())?;
-    Ok(signature)
 }
 
 /// Compares the expanded keys, so it does not matter whether the seed is known.

@@ -9,7 +9,7 @@ use crate::backend::Backend;
 use crate::params::Params;
 use crate::poly::Poly;
 use crate::schemes::{self, Scheme, ml_dsa};
-use crate::secret::{SecretScope, StackWipe};
+use crate::secret::{SMALL_KERNELS, SecretScope, StackWipe};
 use crate::steps::{ChallengeCode, Steps};
 use crate::streams::{Aes, Shake, Xof};
 
@@ -86,11 +86,13 @@ pub fn secret_scope<P: ParameterSet>() -> SecretScope<(<P::Xof as Xof>::Stack, C
     SecretScope::enter()
 }
 
-/// The same for signing, whose lines have frames of their own.
+/// The same for signing, whose lines have frames of their own. Beside vector kernels those are small.
 #[inline(always)]
-pub fn signing_scope<P: ParameterSet>() -> SecretScope<([usize; 128], <P::Xof as Xof>::Stack, CommitStack<P>)> {
+pub fn signing_scope<P: ParameterSet>() -> SecretScope<(SignerStack, <P::Xof as Xof>::Stack, CommitStack<P>)> {
     SecretScope::enter()
 }
+
+type SignerStack = [usize; if SMALL_KERNELS { 128 } else { 0 }];
 
 /// The same for making a key, where ExpandS holds a polynomial in a frame of its own.
 #[inline(always)]

@@ -10,6 +10,7 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod batch;
 mod facts;
 #[cfg(feature = "std")]
 mod io;
@@ -35,6 +36,7 @@ mod key_file;
 #[cfg(feature = "serde")]
 mod serde_impls;
 
+pub use batch::verify_batch;
 pub use lattisig_core::{
     Backend, ByteArray, Error, Item, KeyField, KeyProblem, Message, MessageHasher, MlDsa, MlDsa44, MlDsa65, MlDsa87,
     ParameterSet, PemLabel, PreHash, Randomness, SignatureField, low_memory, round2, round3, skcn,

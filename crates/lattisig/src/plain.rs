@@ -41,12 +41,21 @@ fn tables<T>(_: bool, _: impl FnOnce(&mut T)) -> Tables<T> {
 }
 
 pub struct PlainPrivate<P: ParameterSet> {
-    key: PrivateKey<P>,
-    tables: Tables<SigningTables<P>>,
+    pub key: PrivateKey<P>,
+    pub tables: Tables<SigningTables<P>>,
+}
+
+#[cfg(feature = "alloc")]
+impl<P: ParameterSet> PlainPrivate<P> {
+    pub fn tables_on_the_heap(&self) -> alloc::boxed::Box<SigningTables<P>> {
+        let mut tables = bytemuck::zeroed_box();
+        self.key.prepare(Backend::detect(), &mut tables);
+        tables
+    }
 }
 
 pub struct PlainPublic<P: ParameterSet> {
-    key: PublicKey<P>,
+    pub key: PublicKey<P>,
     pub tables: Tables<VerifyingTables<P>>,
 }
 
@@ -89,19 +98,19 @@ impl<P: ParameterSet> Private<P> for PlainPrivate<P> {
         self.key.hasher_with_context(Backend::detect(), context)
     }
 
-    fn sign(&self, message: &Message<'_, P>, randomness: Randomness<'_>) -> Result<P::SignatureBytes, Error> {
-        let backend = Backend::detect();
-        match &self.tables {
-            Some(tables) if cfg!(feature = "alloc") => self.key.sign_prepared(backend, tables, message, randomness),
-            // The largest sets' tables would leave a caller nothing of the 128 KiB that musl gives a thread.
-            #[cfg(feature = "std")]
-            None if const { size_of::<SigningTables<P>>() > 64 << 10 } => {
-                let mut tables = bytemuck::zeroed_box();
-                self.key.prepare(backend, &mut tables);
-                self.key.sign_prepared(backend, &tables, message, randomness)
-            }
-            _ => self.key.sign(backend, message, randomness),
+    fn sign<S>(
+        &self,
+        message: &Message<'_, P>,
+        randomness: Randomness<'_>,
+        wrap: impl FnOnce(P::SignatureBytes) -> S,
+    ) -> Result<S, Error> {
+        let tables = self.tables.as_deref().filter(|_| cfg!(feature = "alloc"));
+        // The largest sets' tables would leave a caller nothing of the 128 KiB that musl gives a thread.
+        #[cfg(feature = "std")]
+        if tables.is_none() && const { size_of::<SigningTables<P>>() > 64 << 10 } {
+            return self.key.sign_as(Backend::detect(), Some(&self.tables_on_the_heap()), message, randomness, wrap);
         }
+        self.key.sign_as(Backend::detect(), tables, message, randomness, wrap)
     }
 }
 

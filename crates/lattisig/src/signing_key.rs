@@ -100,7 +100,7 @@ impl<A: Suite> SigningKey<A> {
         message: &A::Message<'_>,
         randomness: Randomness<'_>,
     ) -> Result<Signature<A>, Error> {
-        self.private.sign(message, randomness).map(Signature)
+        self.private.sign(message, randomness, Signature)
     }
 
     /// Signs any form of message, hedged with 32 bytes from `rng`.

@@ -40,7 +40,13 @@ pub trait Private<A: Suite>: Sized + Send + Sync {
     fn whole(&self) -> &[u8];
     fn copy(&self, prepare: bool) -> Self;
     fn hasher(&self, context: &[u8]) -> Result<A::Hasher, Error>;
-    fn sign(&self, message: &A::Message<'_>, randomness: Randomness<'_>) -> Result<A::Signed, Error>;
+    /// Wrapping the signature afterwards would take the stack of another copy.
+    fn sign<S>(
+        &self,
+        message: &A::Message<'_>,
+        randomness: Randomness<'_>,
+        wrap: impl FnOnce(A::Signed) -> S,
+    ) -> Result<S, Error>;
 }
 
 pub trait Public<A: Suite>: Sized + Send + Sync {

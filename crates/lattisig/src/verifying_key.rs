@@ -2,9 +2,9 @@
 
 use core::hash::{Hash, Hasher};
 
+use crate::Error;
 use crate::signature_bytes::Signature;
 use crate::suite::{Messages, MlDsaSuite, Public, Suite, in_place};
-use crate::{Backend, Error, Message, ParameterSet};
 
 /// A public key, of a parameter set or a composite.
 ///
@@ -72,24 +72,6 @@ impl<A: MlDsaSuite> VerifyingKey<A> {
     /// [`Self::hasher`] for a message that is bound to a context.
     pub fn hasher_with_context(&self, context: &[u8]) -> Result<A::Hasher, Error> {
         self.0.hasher(context)
-    }
-}
-
-impl<P: ParameterSet> VerifyingKey<P> {
-    /// The verdict on each pair, in order, exactly as if it were verified alone. A message is a reference to bytes,
-    /// or a [`Message`]. With a prepared key and a vector backend this is faster than a loop, because several
-    /// signatures share each Keccak permutation.
-    #[must_use = "nothing is verified until the verdicts are read"]
-    pub fn verify_batch<'a, M: Into<Message<'a, P>>>(
-        &self,
-        pairs: impl IntoIterator<Item = (M, &'a Signature<P>)>,
-    ) -> impl Iterator<Item = Result<(), Error>> {
-        let pairs = pairs.into_iter().map(|(message, signature)| (message.into(), signature.as_bytes()));
-        let (mut together, mut one_by_one) = match &self.0.tables {
-            Some(tables) => (Some(tables.verify_batch(Backend::detect(), pairs)), None),
-            None => (None, Some(pairs.map(|(message, signature)| self.0.verify(&message, signature)))),
-        };
-        core::iter::from_fn(move || together.as_mut().map_or_else(|| one_by_one.as_mut()?.next(), Iterator::next))
     }
 }
 

@@ -11,12 +11,11 @@ use crate::message::Digest;
 use crate::params::MAX_MASK_SEED_LEN;
 use crate::poly::{NttPoly, Poly};
 use crate::schemes::Scheme;
-use crate::scratch::Room;
 use crate::secret::{Secret, declassify, declassify_in_place, wipe};
 use crate::sets::{secret_scope, signing_scope};
 use crate::steps::{Challenge, HintBits, Steps};
 use crate::streams::Sponge;
-use crate::{Error, Message, ParameterSet, Randomness};
+use crate::{ByteArray, Error, Message, ParameterSet, Randomness};
 
 /// What lines 1 to 3 and 5 derive from the key alone. s1 and s2 are small, so they are kept in the form
 /// for sparse products, which are faster than transforms.
@@ -100,6 +99,7 @@ pub struct Attempt<P: ParameterSet> {
     w: P::K<Poly>,
     commitment: Commitment,
     c_tilde: Digest,
+    h: P::K<HintBits>,
 }
 
 /// Room to work in, which attempts share.
@@ -118,7 +118,7 @@ const _: () = {
     unsafe impl<P: ParameterSet> Zeroable for Work<P> {}
 };
 
-/// How a job ended. The signature is written only on success.
+/// How a job ended.
 pub type Outcome = Result<(), Error>;
 
 /// Lines 6 to 34, for one key. The caller of a method that takes a `Hashing` holds a [`signing_scope`].
@@ -142,61 +142,74 @@ impl<P: ParameterSet> Signer<'_, P> {
         Ok(Request { message, randomness })
     }
 
-    /// Signs one message.
+    /// Signs one message, and returns what `wrap` makes of the signature.
     #[inline]
-    pub fn sign(&self, request: Request<'_, P>, signature: &mut [u8]) -> Outcome {
-        if self.attempts_at_once() == 2 {
-            self.sign_in::<2, _>(Hashing::<P>::for_attempts, request, signature)
+    pub fn sign<S>(
+        &self,
+        message: &Message<'_, P>,
+        randomness: Randomness<'_>,
+        wrap: impl FnOnce(P::SignatureBytes) -> S,
+    ) -> Result<S, Error> {
+        let request = self.request(message, randomness)?;
+        if self.attempts_at_once() == 1 {
+            self.sign_in::<1, S>(request, wrap)
         } else {
-            self.sign_in::<1, _>(Hashing::<P>::for_signing, request, signature)
+            self.sign_in::<2, S>(request, wrap)
         }
     }
 
     /// Each attempt waits for about eight permutations in a row. Where lanes are cheap, a second attempt
-    /// that shares those saves more than it wastes.
+    /// that shares those saves more than it wastes. The largest sets would gain little, and lack the stack.
     #[inline]
     fn attempts_at_once(&self) -> usize {
-        if MAX_LANES == 8 && self.steps.backend.cheap_lanes() == 8 { 2 } else { 1 }
+        if const { MAX_LANES == 8 && P::PARAMS.row.l <= 5 } && self.steps.backend.cheap_lanes() == 8 { 2 } else { 1 }
     }
 
     #[inline(never)]
-    fn sign_in<const AT_ONCE: usize, const ROOM: usize>(
+    fn sign_in<const AT_ONCE: usize, S>(
         &self,
-        hashing: impl FnOnce(Steps) -> Hashing<P, Room<ROOM>>,
         request: Request<'_, P>,
-        signature: &mut [u8],
-    ) -> Outcome {
+        wrap: impl FnOnce(P::SignatureBytes) -> S,
+    ) -> Result<S, Error> {
         let _scope = signing_scope::<P>();
-        let hashing: &mut Hashing<P> = &mut hashing(self.steps);
+        let hashing: &mut Hashing<P> = &mut Hashing::<P>::for_signing(self.steps);
         // As a tuple, a debug build would hold them twice.
         let mut job = Secret::<Job>::ZERO;
         let mut attempts = Secret::<[Attempt<P>; AT_ONCE]>::ZERO;
         let mut work = Secret::<Work<P>>::ZERO;
         self.begin(hashing, &[Some(request)], slice::from_mut(&mut job));
-        self.finish_alone(hashing, &job, &mut *attempts, &mut work, signature)
+        self.encode_anew(self.finish_alone(hashing, &job, &mut *attempts, &mut work)?, wrap)
     }
 
-    /// 9, 10: the attempts that `job` still needs. The masks of the next ones come while w1 is hashed.
-    pub fn finish_alone(
+    /// Here the copies of the signature take stack that the kernels have given back.
+    #[inline(never)]
+    fn encode_anew<S>(&self, accepted: &mut Attempt<P>, wrap: impl FnOnce(P::SignatureBytes) -> S) -> Result<S, Error> {
+        let mut signature = P::SignatureBytes::ZERO;
+        self.encode(accepted, signature.as_mut());
+        Ok(wrap(signature))
+    }
+
+    /// 9, 10: the attempts that `job` still needs, of which it returns the last. The masks of the next ones come
+    /// while w1 is hashed.
+    pub fn finish_alone<'t>(
         &self,
         hashing: &mut Hashing<P>,
         job: &Job,
-        attempts: &mut [Attempt<P>],
+        attempts: &'t mut [Attempt<P>],
         work: &mut Work<P>,
-        signature: &mut [u8],
-    ) -> Outcome {
+    ) -> Result<&'t mut Attempt<P>, Error> {
         let mut left = MAX_ATTEMPTS - job.attempts;
         hashing.start_masks(left, [(&job.mask_seed[..P::PARAMS.mask_seed_len], job.attempts)]);
         while left > 0 {
-            let attempts = &mut attempts[..left.min(self.attempts_at_once())];
-            attempts.iter_mut().for_each(|attempt| attempt.commitment.start(&job.mu[..P::PARAMS.mu_len]));
-            self.commit(hashing, attempts, work);
-            for attempt in &mut *attempts {
-                if self.respond(hashing, attempt, work, signature)? {
-                    return Ok(());
+            let count = left.min(self.attempts_at_once());
+            attempts[..count].iter_mut().for_each(|attempt| attempt.commitment.start(&job.mu[..P::PARAMS.mu_len]));
+            self.commit(hashing, &mut attempts[..count], work);
+            for n in 0..count {
+                if self.respond(hashing, &mut attempts[n], work)? {
+                    return Ok(&mut attempts[n]);
                 }
             }
-            left -= attempts.len();
+            left -= count;
         }
         Err(Error::TooManyAttempts)
     }
@@ -216,9 +229,9 @@ impl<P: ParameterSet> Signer<'_, P> {
         self.commit(hashing, attempts, work);
         for (attempt, &n) in attempts.iter_mut().zip(chosen) {
             jobs[n].attempts += 1;
-            outcomes[n] = match self.respond(hashing, attempt, work, signatures[n].as_mut()) {
+            outcomes[n] = match self.respond(hashing, attempt, work) {
                 Ok(false) => (jobs[n].attempts == MAX_ATTEMPTS).then_some(Err(Error::TooManyAttempts)),
-                ended => Some(ended.map(drop)),
+                ended => Some(ended.map(|_| self.encode(attempt, signatures[n].as_mut()))),
             };
         }
     }
@@ -268,8 +281,8 @@ impl<P: ParameterSet> Signer<'_, P> {
                 steps.product(row.as_ref(), work.y_hat.as_ref(), w);
 
                 // 13: w1 = HighBits(w)
-                work.product = *w;
-                commitment.append_high_bits(steps, &mut work.product);
+                steps.backend.high_bits_of(&steps.p.rounding, &**w, &mut *work.product);
+                commitment.append(steps, &work.product);
             }
         }
 
@@ -286,7 +299,7 @@ impl<P: ParameterSet> Signer<'_, P> {
         }));
     }
 
-    /// Lines 16 to 33. Tells whether the attempt passed, and so wrote `signature`.
+    /// Lines 16 to 30. Tells whether the attempt passed.
     ///
     /// Each test runs on one polynomial at a time, the likeliest to fail first, and an attempt ends at
     /// its first failure (Ravi's early evaluation). Which test fails, and where, is public: that does
@@ -295,9 +308,8 @@ impl<P: ParameterSet> Signer<'_, P> {
     fn respond(
         &self,
         hashing: &Hashing<P>,
-        Attempt { y, w, commitment, c_tilde }: &mut Attempt<P>,
+        Attempt { y, w, commitment, c_tilde, h }: &mut Attempt<P>,
         Work { y_hat, product }: &mut Work<P>,
-        signature: &mut [u8],
     ) -> Result<bool, Error> {
         let (steps, backend, p) = (self.steps, self.steps.backend, P::PARAMS);
         let (y, w, c_tilde) = (y.as_mut(), w.as_mut(), &c_tilde[..p.signature.challenge.len()]);
@@ -329,7 +341,7 @@ impl<P: ParameterSet> Signer<'_, P> {
         // Hardly any attempt but the last gets here, so a key without t̂0 makes it now, where ŷ was.
         let [c_hat, spare, ..] = y_hat.as_mut() else { unreachable!("l is at least 2") };
         steps.ntt(c_hat, |poly| c.write(1, poly));
-        let (mut h, mut ones) = (Secret::<P::K<HintBits>>::ZERO, Secret::<usize>::ZERO);
+        let mut ones = Secret::<usize>::ZERO;
         for (i, (r, h)) in w.iter().zip(h.as_mut()).enumerate() {
             let t0_hat = self.t0_hat.map_or_else(|| transform_t0(steps, self.private, i, spare), |t0_hat| &t0_hat[i]);
             steps.product(slice::from_ref(c_hat), slice::from_ref(t0_hat), product);
@@ -342,17 +354,17 @@ impl<P: ParameterSet> Signer<'_, P> {
             *black_box(&mut *ones) += steps.make_hint(&**r, &mut **product, h);
         }
         // Public: the place of a rejection.
-        if declassify(*ones > p.row.omega) {
-            return Ok(false);
-        }
+        Ok(!declassify(*ones > p.row.omega))
+    }
 
-        // 33: σ = sigEncode(c̃, z, h)
-        p.signature.challenge.of_mut(signature).copy_from_slice(c_tilde);
-        for (j, z) in y.iter().enumerate() {
-            P::Scheme::pack_z(steps, z, p.signature.z.poly(j).of_mut(signature));
+    /// 33: σ = sigEncode(c̃, z, h), for an attempt that has passed.
+    pub fn encode(&self, Attempt { y: z, c_tilde, h, .. }: &mut Attempt<P>, signature: &mut [u8]) {
+        let layout = &P::PARAMS.signature;
+        layout.challenge.of_mut(signature).copy_from_slice(&c_tilde[..layout.challenge.len()]);
+        for (j, z) in z.as_ref().iter().enumerate() {
+            P::Scheme::pack_z(self.steps, z, layout.z.poly(j).of_mut(signature));
         }
-        finish(steps, h.as_mut(), signature);
-        Ok(true)
+        finish(self.steps, h.as_mut(), signature);
     }
 }
 

@@ -3,13 +3,15 @@
 //! It takes one signature or several. Only their hashes are shared, so a verdict does not depend on the others.
 //! Line 9, A·z − c·t1·2ᵈ, is computed as one product of (A | t1) with the vector (z, −2ᵈ·c).
 
+use core::hint::black_box;
+
 use crate::error::SignatureField;
 use crate::hashing::{Commitment, Hashing};
 use crate::message::Digest;
 use crate::params::MAX_HASH_LEN;
 use crate::poly::{NttPoly, Poly};
 use crate::schemes::Scheme;
-use crate::secret::Secret;
+use crate::secret::{SMALL_KERNELS, Secret};
 use crate::sets::message_scope;
 use crate::steps::{Challenge, Hints, Steps};
 use crate::streams::{Input, Sponge};
@@ -41,6 +43,10 @@ impl<'a, P: ParameterSet> Job<'a, P> {
         signature: &'a [u8],
     ) -> Result<Self, Error> {
         Item::Signature.check::<P>(signature)?;
+        if !SMALL_KERNELS {
+            // A signature is often far from the CPU. Asked for at once, its cache lines come in parallel.
+            black_box(signature.as_chunks::<64>().0.iter().fold(0, |any, line| any | line[0]));
+        }
         let c_tilde = steps.p.signature.challenge.of(signature);
         Ok(Self { key: key?, message, signature, c_tilde, h: steps.unpack_hint(signature)? })
     }
@@ -54,9 +60,9 @@ impl<'a, P: ParameterSet> Job<'a, P> {
 /// A job's hashes.
 #[derive(Clone, Copy)]
 struct Hashes {
-    tr: Sponge,
     mu: Sponge,
     c: Sponge,
+    /// Its sponge serves for tr first.
     commitment: Commitment,
 }
 
@@ -109,13 +115,15 @@ fn verify<P: ParameterSet>(
 
     // 6: tr = H(pk), which a message that brings its own μ does not need.
     hashing.hash_each(each(jobs, hashes).filter_map(|(job, hashes)| {
-        job.key_bytes().filter(|_| job.message.known_mu().is_none()).map(|pk| Input::new(&mut hashes.tr, [pk]))
+        job.key_bytes()
+            .filter(|_| job.message.known_mu().is_none())
+            .map(|pk| Input::new(&mut hashes.commitment.hash, [pk]))
     }));
 
     // 7, 8: μ = H(tr ‖ M′), and H(c̃) for c
     hashing.hash_each(each(jobs, hashes).flat_map(|(job, hashes)| {
         let tr = match job.key {
-            Key::Bytes(_) => hashes.tr.digest(P::PARAMS.private.tr.len()),
+            Key::Bytes(_) => hashes.commitment.hash.digest(P::PARAMS.private.tr.len()),
             Key::Tables(tables) => tables.tr(),
         };
         job.message
@@ -182,7 +190,8 @@ fn recover_w1<P: ParameterSet>(
 
         // 10: w1′ = UseHint(h, w′)
         steps.use_hint(&job.h, i, w);
-        hashes.commitment.append_high_bits(steps, w);
+        steps.backend.high_bits(&steps.p.rounding, &mut **w);
+        hashes.commitment.append(steps, w);
         if has_idle_lanes {
             hashing.catch_up(&mut hashes.commitment);
         }

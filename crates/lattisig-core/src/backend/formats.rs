@@ -78,14 +78,14 @@ pub struct Progress {
     pub accepted: usize,
 }
 
-/// A polynomial s with |s\[i\]| ≤ η, laid out so that every Xᵉ·s is 256 consecutive bytes.
+/// A polynomial s with |s\[i\]| ≤ η, laid out so that every Xᵉ·s is 128 consecutive bytes.
 ///
-/// The bytes are η + s, η − s and η + s again. None is negative, so sums of up to `run` of them
-/// never carry from one byte to the next, whatever the width of the addition.
+/// Take the sequence η + s, η − s, η + s and so on. Byte i has its entry i in the low four bits, and its entry i + 128 in
+/// the high four. No entry is negative, so sums of up to `run` of them never carry from one byte to the next.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Rotations {
-    bytes: [[u8; N]; 3],
+    bytes: [[u8; N / 2]; 5],
     eta: u8,
     run: u8,
 }
@@ -100,13 +100,16 @@ impl Rotations {
     /// Takes |s\[i\]| ≤ η ≤ 7. Like every kernel it has its own frame, so that what it spills is wiped.
     #[inline(never)]
     pub fn fill(&mut self, s: &Coefficients, eta: i32) {
-        let [first, negated, last] = &mut self.bytes;
-        for (first, &value) in first.iter_mut().zip(s) {
-            *first = (eta + value) as u8;
+        let [first, second, third, fourth, last] = &mut self.bytes;
+        for (first, (&low, &high)) in first.iter_mut().zip(s.iter().zip(&s[N / 2..])) {
+            *first = ((eta + low) | (eta + high) << 4) as u8;
         }
-        // Narrowing is the slow part, so it is done once.
-        for (negated, &first) in negated.iter_mut().zip(&*first) {
-            *negated = (2 * eta as u8).wrapping_sub(first);
+        // Narrowing is the slow part, so it is done once. η − s is 2η − (η + s).
+        let twice_eta = 2 * eta as u8;
+        for (i, &first) in first.iter().enumerate() {
+            second[i] = first >> 4 | twice_eta.wrapping_sub(first) << 4;
+            third[i] = twice_eta.wrapping_mul(0x11).wrapping_sub(first);
+            fourth[i] = twice_eta.wrapping_mul(0x11).wrapping_sub(second[i]);
         }
         *last = *first;
         self.eta = eta as u8;
@@ -115,8 +118,8 @@ impl Rotations {
 
     /// Xᵉ·s, with η added to each coefficient.
     #[inline(always)]
-    pub(super) fn rotated(&self, exponent: u16) -> &[u8; N] {
-        let start = usize::from(exponent.wrapping_neg()) % (2 * N);
+    pub(super) fn rotated(&self, exponent: u16) -> &[u8; N / 2] {
+        let start = usize::from(exponent).wrapping_neg() % (2 * N);
         self.bytes.as_flattened()[start..].first_chunk().unwrap_or(&self.bytes[0])
     }
 

@@ -81,18 +81,21 @@ pub fn parities<W: Word>(a: impl Fn(usize) -> W) -> [W; 5] {
 }
 
 /// How far ρ rotates each word to the left: Table 2.
-const RHO: [u32; 25] =
-    [0, 1, 62, 28, 27, 36, 44, 6, 55, 20, 3, 10, 43, 25, 39, 41, 45, 15, 21, 8, 18, 2, 61, 56, 14];
+const RHO: [u32; 25] = [0, 1, 62, 28, 27, 36, 44, 6, 55, 20, 3, 10, 43, 25, 39, 41, 45, 15, 21, 8, 18, 2, 61, 56, 14];
 
 /// One round, from `a` and its [`parities`]. Gives `out` each new word, with its index.
 #[inline(always)]
 pub fn round<W: Word>(a: impl Fn(usize) -> W, c: [W; 5], constant: u64, mut out: impl FnMut(usize, W)) {
     // D in Algorithm 1.
     macro_rules! d {
-        ($x:literal) => { c[($x + 4) % 5] ^ c[($x + 1) % 5].rotate(1) };
+        ($x:literal) => {
+            c[($x + 4) % 5] ^ c[($x + 1) % 5].rotate(1)
+        };
     }
     macro_rules! theta_and_rho {
-        ($i:expr, $d:expr) => { a($i).xor_and_rotate::<{ (64 - RHO[$i] as i32) % 64 }>($d) };
+        ($i:expr, $d:expr) => {
+            a($i).xor_and_rotate::<{ (64 - RHO[$i] as i32) % 64 }>($d)
+        };
     }
     // Each plane of the output is χ and ι on the five words that π brings there. `$word` gives those after ρ.
     macro_rules! planes {
@@ -116,7 +119,9 @@ pub fn round<W: Word>(a: impl Fn(usize) -> W, c: [W; 5], constant: u64, mut out:
     if const { matches!(W::ORDER, Order::Planes) } {
         let d = [d!(0), d!(1), d!(2), d!(3), d!(4)];
         macro_rules! now {
-            ($i:literal) => { theta_and_rho!($i, d[$i % 5]) };
+            ($i:literal) => {
+                theta_and_rho!($i, d[$i % 5])
+            };
         }
         planes!(now);
     } else {
@@ -134,7 +139,9 @@ pub fn round<W: Word>(a: impl Fn(usize) -> W, c: [W; 5], constant: u64, mut out:
         }
         let columns = columns!(0 1 2 3 4);
         macro_rules! before {
-            ($i:literal) => { columns[$i % 5][$i / 5] };
+            ($i:literal) => {
+                columns[$i % 5][$i / 5]
+            };
         }
         planes!(before);
     }

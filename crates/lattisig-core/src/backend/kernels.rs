@@ -53,7 +53,7 @@ kernels! {
     /// [`Self::keccak`] for each. Returns how many bytes that was.
     keccak fn absorb_blocks(self, state: &mut State, bytes: &[u8]) -> usize { takes }
 
-    /// Keccak-f\[1600\] on each of `states`, as often as they ask.
+    /// Keccak-f\[1600\] on each of `states`, once.
     keccak fn permute_lanes(self, states: &mut States<'_>) {
         takes (1..=self.lanes()).contains(&states.len())
     }
@@ -76,7 +76,7 @@ kernels! {
     }
 
     /// The sum of Xᵉ·s over the exponents e in `terms`.
-    own fn sparse_product(self, s: &Rotations, terms: &[u16], out: &mut Coefficients) {
+    lanewise fn sparse_product(self, s: &Rotations, terms: &[u16], out: &mut Coefficients) {
         takes terms.len() <= 64, terms.iter().all(|&exponent| usize::from(exponent) < 2 * N)
     }
 
@@ -126,6 +126,11 @@ kernels! {
         takes is_whole_vectors(r), within(r, 0..rounding.q)
     }
 
+    /// The same, into `high`.
+    lanewise fn high_bits_of(self, rounding: &Rounding, r: &[i32], high: &mut [i32]) {
+        takes is_whole_vectors(r), r.len() == high.len(), within(r, 0..rounding.q)
+    }
+
     /// w = w − cs2 mod q. Tells whether the high bits changed or the low bits reach `bound`.
     lanewise fn subtract_and_test(self, rounding: &Rounding, w: &mut [i32], cs2: &[i32], bound: i32) -> bool {
         takes is_whole_vectors(w), w.len() == cs2.len(), within(w, 0..rounding.q),
@@ -161,7 +166,7 @@ fn below(values: &[i32], size: i32) -> bool {
 
 /// Lets a test count the calls.
 #[inline(always)]
-pub(super) fn note_keccak() {
+fn note_keccak() {
     #[cfg(test)]
     crate::tests::batches::note_keccak();
 }

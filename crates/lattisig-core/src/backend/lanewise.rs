@@ -3,9 +3,9 @@
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
-use bytemuck::{Pod, Zeroable, must_cast_slice, must_cast_slice_mut};
+use bytemuck::{Pod, Zeroable, bytes_of, must_cast_slice, must_cast_slice_mut, pod_read_unaligned};
 
-use super::{Coefficients, Ring, Rounding};
+use super::{Coefficients, N, Ring, Rotations, Rounding};
 
 /// One `i32` or a vector of them. `>>` keeps the sign. No operation branches on a value.
 pub trait Lanes:
@@ -25,7 +25,27 @@ pub trait Lanes:
     /// How many `Sums` the registers hold with room to spare: 2, 4 or 8.
     const SUMS_AT_ONCE: usize = 4;
 
+    /// How many bytes of a [`Rotations`] the registers hold two sums of: 16, 64 or 128.
+    const BYTES_AT_ONCE: usize = 128;
+
     fn splat(value: i32) -> Self;
+
+    /// Vectors wrap anyway.
+    #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        self + other
+    }
+
+    #[inline(always)]
+    fn wrapping_sub(self, other: Self) -> Self {
+        self - other
+    }
+
+    /// Adds the high four bits of each byte to that byte of `self`, where no byte may carry.
+    #[inline(always)]
+    fn add_high_nibbles(self, bytes: Self) -> Self {
+        self.wrapping_add((bytes >> 4) & Self::splat(0x0f0f_0f0f))
+    }
 
     /// `sums` + a·b.
     fn add_products(sums: Self::Sums, a: Self, b: Self) -> Self::Sums;
@@ -86,6 +106,39 @@ pub fn dot<V: Lanes>(ring: &Ring, a: &[Coefficients], b: &[Coefficients], out: &
 }
 
 #[inline(always)]
+pub fn sparse_product<V: Lanes>(s: &Rotations, terms: &[u16], out: &mut Coefficients) {
+    let count = const { V::BYTES_AT_ONCE / size_of::<V>() };
+    lanes_mut::<V>(out).fill(V::splat(-s.bias(terms)));
+    let (first_half, second_half) = out.split_at_mut(N / 2);
+    for run in s.runs(terms) {
+        for block in 0..const { N / 2 / V::BYTES_AT_ONCE } {
+            let start = block * V::BYTES_AT_ONCE;
+            let (mut low, mut high) = ([V::zeroed(); 16], [V::zeroed(); 16]);
+            for &exponent in run {
+                let rotated = &s.rotated(exponent)[start..];
+                for i in 0..count {
+                    let bytes = pod_read_unaligned(&rotated[i * size_of::<V>()..][..size_of::<V>()]);
+                    (low[i], high[i]) = (low[i].wrapping_add(bytes), high[i].add_high_nibbles(bytes));
+                }
+            }
+            // `low` has summed whole bytes.
+            for i in 0..count {
+                low[i] = low[i].wrapping_sub(high[i] << 4);
+            }
+            add_bytes(&mut first_half[start..][..V::BYTES_AT_ONCE], bytes_of(&low));
+            add_bytes(&mut second_half[start..][..V::BYTES_AT_ONCE], bytes_of(&high));
+        }
+    }
+}
+
+#[inline(always)]
+fn add_bytes(out: &mut [i32], bytes: &[u8]) {
+    for (out, &byte) in out.iter_mut().zip(bytes) {
+        *out += i32::from(byte);
+    }
+}
+
+#[inline(always)]
 pub fn add<V: Lanes>(a: &mut [i32], b: &[i32]) {
     for (a, &b) in lanes_mut::<V>(a).iter_mut().zip(lanes(b)) {
         *a = *a + b;
@@ -137,8 +190,24 @@ pub fn high_bits<V: Lanes>(rounding: &Rounding, r: &mut [i32]) {
 }
 
 #[inline(always)]
+pub fn high_bits_of<V: Lanes>(rounding: &Rounding, r: &[i32], high: &mut [i32]) {
+    for (&r, high) in lanes::<V>(r).iter().zip(lanes_mut::<V>(high)) {
+        *high = rounding.decompose(r).0;
+    }
+}
+
+#[inline(always)]
 pub fn subtract_and_test<V: Lanes>(rounding: &Rounding, w: &mut [i32], cs2: &[i32], bound: i32) -> bool {
-    let scale = rounding.low_scale;
+    // Only SKCN has a scale. Scalar code would rather have the flash than a loop without it.
+    if rounding.low_scale == 0 && size_of::<V>() > size_of::<i32>() {
+        subtract_and_test_scaled::<V>(rounding, 0, w, cs2, bound)
+    } else {
+        subtract_and_test_scaled::<V>(rounding, rounding.low_scale, w, cs2, bound)
+    }
+}
+
+#[inline(always)]
+fn subtract_and_test_scaled<V: Lanes>(rounding: &Rounding, scale: u32, w: &mut [i32], cs2: &[i32], bound: i32) -> bool {
     let mut margins = V::splat(0);
     for (w, &cs2) in lanes_mut::<V>(w).iter_mut().zip(lanes(cs2)) {
         // If w0 − cs2 is within the bound, it is the low part of w − cs2 and w1 is the high part.

@@ -3,14 +3,12 @@
 //! A *lane* here is the place of one state in a vector. FIPS 202 uses that name for what we call a word. A state is
 //! in its lane for one permutation only, so any hash can have any lane each time.
 
-use core::cell::Cell;
 use core::marker::PhantomData;
 use core::ptr;
 
 use bytemuck::{Pod, must_cast, must_cast_mut};
 
 use super::keccak::{self, State, Word};
-use super::kernels::note_keccak;
 use super::{Backend, MAX_LANES};
 
 /// The states of the next permutation, which it borrows.
@@ -47,36 +45,43 @@ impl<'a> States<'a> {
         self.len
     }
 
-    /// Adds a state, to be permuted in place. There must be a lane for it.
+    /// As many of `states` as there are lanes, each to be permuted once, in place.
     #[inline(always)]
-    pub fn push(&mut self, state: &'a mut State) {
-        assert!(self.step == 0);
-        let state = ptr::from_mut(state);
-        (self.from[self.len], self.to[self.len]) = (state, state);
-        self.len += 1;
+    pub fn in_place(states: impl IntoIterator<Item = &'a mut State>) -> Self {
+        let (mut from, mut len) = (Self::NONE.from, 0);
+        for (from, state) in from.iter_mut().zip(states) {
+            (*from, len) = (ptr::from_mut(state), len + 1);
+        }
+        Self { from, to: from, len, ..Self::NONE }
     }
 
-    /// Adds the state at byte `from` of `bytes`, to be first written at byte `to`. Both must be aligned.
+    /// Adds states that lie in `bytes`, which must be aligned, until there are `len` in all. `next` gives the word at
+    /// which each starts, and that at which it is first written.
     #[inline(always)]
-    pub fn push_moving(&mut self, bytes: &'a [Cell<u8>], from: usize, to: usize) {
-        let written = &bytes[to..][..8 * self.step * (self.times - 1) + size_of::<State>()];
-        let [from, to] = [&bytes[from..][..size_of::<State>()], written];
-        let (from, to) = (from.as_ptr().cast::<State>().cast_mut(), to.as_ptr().cast::<State>().cast_mut());
-        assert!(from.is_aligned() && to.is_aligned());
-        (self.from[self.len], self.to[self.len]) = (from, to);
-        self.len += 1;
+    pub fn fill(&mut self, len: usize, bytes: &'a mut [u8], mut next: impl FnMut() -> (usize, usize)) {
+        let (start, span) = (bytes.as_mut_ptr().cast::<State>(), self.step * (self.times - 1) + 25);
+        let last = (bytes.len() / 8).checked_sub(span).filter(|_| start.is_aligned()).expect("a state fits");
+        for lane in self.len..len.min(MAX_LANES) {
+            let (from, to) = next();
+            assert!(from <= to && to <= last);
+            (self.from[lane], self.to[lane]) = (start.wrapping_byte_add(8 * from), start.wrapping_byte_add(8 * to));
+        }
+        self.len = self.len.max(len.min(MAX_LANES));
     }
 
     /// Keccak-f\[1600\] on each, as cheaply as their number allows. It must not be above the backend's lanes.
     #[inline]
     pub fn permute(&mut self, backend: Backend) {
-        if backend.lanes_pay_for(self.len) {
-            // The kernel notes one call.
-            (1..self.times).for_each(|_| note_keccak());
-            return backend.permute_lanes(self);
-        }
-        for (&(mut from), &(mut to)) in self.from.iter().zip(&self.to).take(self.len) {
-            for _ in 0..self.times {
+        for time in 0..self.times {
+            if time > 0 {
+                self.from = self.to;
+                self.to.iter_mut().for_each(|to| *to = to.wrapping_byte_add(8 * self.step));
+            }
+            if backend.lanes_pay_for(self.len) {
+                backend.permute_lanes(self);
+                continue;
+            }
+            for (&from, &to) in self.from.iter().zip(&self.to).take(self.len) {
                 // SAFETY: both are valid, and nothing else uses them meanwhile.
                 unsafe {
                     if from != to {
@@ -84,30 +89,28 @@ impl<'a> States<'a> {
                     }
                     backend.keccak(&mut *to);
                 }
-                (from, to) = (to, to.wrapping_byte_add(8 * self.step));
             }
         }
+        // `to` has no more steps to go.
+        self.len = 0;
     }
 
     /// Word by word, for the `LANES` states from `first` on. `transpose` turns that many words of each
-    /// state into as many vectors, and back. All are read first, and written after each `permute`.
+    /// state into as many vectors, and back. All are read first, and written after `permute`.
     #[inline(always)]
     pub(super) fn as_words<W: Pod, const LANES: usize>(
         &mut self,
         first: usize,
         transpose: impl Fn([W; LANES]) -> [W; LANES],
-        mut permute: impl FnMut(&mut [W; 25]),
+        permute: impl FnOnce(&mut [W; 25]),
     ) {
         assert!(size_of::<W>() == 8 * LANES && 24 % LANES == 0 && first < self.len);
         // An idle lane repeats the first one, so that no loop has a branch.
-        let (mut from, mut to) = ([self.from[first]; LANES], [self.to[first]; LANES]);
-        for lane in 1..LANES {
-            if first + lane < self.len {
-                (from[lane], to[lane]) = (self.from[first + lane], self.to[first + lane]);
-            }
+        for lane in self.len..first + LANES {
+            (self.from[lane], self.to[lane]) = (self.from[first], self.to[first]);
         }
 
-        let mut words = [W::zeroed(); 25];
+        let (from, mut words) = (&self.from[first..][..LANES], [W::zeroed(); 25]);
         for (n, square) in words.as_chunks_mut::<LANES>().0.iter_mut().take(24 / LANES).enumerate() {
             for (row, state) in square.iter_mut().zip(from) {
                 // SAFETY: the state is valid, and these are among its first 24 words.
@@ -122,19 +125,18 @@ impl<'a> States<'a> {
         }
         words[24] = must_cast(last);
 
-        for time in 0..self.times {
-            permute(&mut words);
-            let offset = time * self.step;
-            for (n, square) in words.as_chunks::<LANES>().0.iter().take(24 / LANES).enumerate() {
-                for (&row, state) in transpose(*square).iter().zip(to) {
-                    // SAFETY: as for the reads.
-                    unsafe { state.cast::<u64>().add(offset).cast::<W>().add(n).write_unaligned(row) };
-                }
-            }
-            for (&word, state) in must_cast::<W, [u64; LANES]>(words[24]).iter().zip(to) {
+        permute(&mut words);
+
+        let to = &self.to[first..][..LANES];
+        for (n, square) in words.as_chunks::<LANES>().0.iter().take(24 / LANES).enumerate() {
+            for (&row, state) in transpose(*square).iter().zip(to) {
                 // SAFETY: as for the reads.
-                unsafe { state.cast::<u64>().add(offset + 24).write(word) };
+                unsafe { state.cast::<W>().add(n).write_unaligned(row) };
             }
+        }
+        for (&word, state) in must_cast::<W, [u64; LANES]>(words[24]).iter().zip(to) {
+            // SAFETY: as for the reads.
+            unsafe { state.cast::<u64>().add(24).write(word) };
         }
     }
 }

@@ -29,6 +29,7 @@ const WINDOW: usize = match MAX_LANES {
 /// wipes it when dropped. On x86-64 it has 164, 213 and 290 KiB for the ML-DSA sets.
 pub struct BatchMemory<P: ParameterSet> {
     attempts: [Attempt<P>; MAX_LANES],
+    work: Work<P>,
     jobs: [Job; WINDOW],
     signatures: [P::SignatureBytes; WINDOW],
 }
@@ -156,6 +157,7 @@ impl<P: ParameterSet, T, M: DerefMut<Target = BatchMemory<P>>, I, R> Drop for Ba
     fn drop(&mut self) {
         if self.window.is_used {
             self.memory.attempts[..self.backend.lanes()].iter_mut().for_each(wipe);
+            wipe(&mut self.memory.work);
             wipe(&mut self.memory.jobs);
         }
     }
@@ -226,9 +228,9 @@ impl<'a, P: ParameterSet> Window<'a, P> {
     #[inline(never)]
     fn finish_oldest(&mut self, signer: &Signer<'_, P>, memory: &mut BatchMemory<P>) {
         let _scope = signing_scope::<P>();
-        let hashing: &mut Hashing<P> = &mut Hashing::<P>::for_attempts(signer.steps);
-        let (mut work, lanes) = (Secret::<Work<P>>::ZERO, signer.steps.backend.lanes());
-        let BatchMemory { attempts, jobs, signatures } = memory;
+        let hashing: &mut Hashing<P> = &mut Hashing::<P>::for_batch_signing(signer.steps);
+        let lanes = signer.steps.backend.lanes();
+        let BatchMemory { attempts, work, jobs, signatures } = memory;
         while self.oldest_outcome().is_none() {
             let waiting = self.places.clone().map(|place| place % WINDOW).filter(|&n| self.outcomes[n].is_none());
             let mut chosen = [0; MAX_LANES];
@@ -236,11 +238,11 @@ impl<'a, P: ParameterSet> Window<'a, P> {
             // A message alone fills lanes with its next masks, which is faster than two messages are.
             if count < lanes.min(3) {
                 let n = chosen[0];
-                self.outcomes[n] =
-                    Some(signer.finish_alone(hashing, &jobs[n], attempts, &mut work, signatures[n].as_mut()));
+                let accepted = signer.finish_alone(hashing, &jobs[n], attempts, work);
+                self.outcomes[n] = Some(accepted.map(|attempt| signer.encode(attempt, signatures[n].as_mut())));
             } else {
                 let window = (&mut jobs[..], &mut signatures[..], &mut self.outcomes[..]);
-                signer.attempt_each(hashing, &chosen[..count], window, attempts, &mut work);
+                signer.attempt_each(hashing, &chosen[..count], window, attempts, work);
             }
         }
     }

@@ -1,6 +1,5 @@
 //! c̃ = H(μ ‖ w1Encode(w1)), for one attempt or one signature.
 
-use crate::params::MAX_W1_LEN;
 use crate::poly::Poly;
 use crate::steps::Steps;
 use crate::streams::{Input, Permute, Sponge};
@@ -12,7 +11,7 @@ pub const MAX_WHOLE_W1_LEN: usize = 1024;
 #[derive(Clone, Copy)]
 pub struct Commitment {
     pub hash: Sponge,
-    waiting: [u8; MAX_WHOLE_W1_LEN + MAX_W1_LEN],
+    waiting: [u8; MAX_WHOLE_W1_LEN],
     len: usize,
 }
 
@@ -28,11 +27,12 @@ impl Commitment {
         self.hash.absorb_block(mu);
     }
 
-    /// Appends w1Encode(HighBits(`w`)) for one row. Overwrites `w`.
+    /// Appends w1Encode(`w1`) for one row: FIPS 204, Algorithm 28.
     #[inline]
-    pub fn append_high_bits(&mut self, steps: Steps, w: &mut Poly) {
-        let room = self.waiting[self.len..].first_chunk_mut().expect("w1 fits");
-        self.len += steps.encode_high_bits(w, room).len();
+    pub fn append(&mut self, steps: Steps, w1: &Poly) {
+        let code = steps.p.codes.w1;
+        steps.backend.pack(code, &**w1, &mut self.waiting[self.len..][..code.poly_len()]);
+        self.len += code.poly_len();
     }
 
     /// Absorbs the rows so far.

@@ -50,15 +50,15 @@ impl<P: ParameterSet> Hashing<P> {
         Self::new(steps)
     }
 
-    /// The next attempt's masks come while w1 is hashed.
+    /// The next masks come while w1 is hashed: up to two attempts' of ML-DSA-65, or one of ML-DSA-87.
     #[inline(always)]
-    pub fn for_signing(steps: Steps) -> Hashing<P, Room<{ room(8) }>> {
+    pub fn for_signing(steps: Steps) -> Hashing<P, Room<{ room(10) }>> {
         Self::new(steps)
     }
 
-    /// The same for several attempts at a time.
+    /// The masks of several messages fill the lanes twice over.
     #[inline(always)]
-    pub fn for_attempts(steps: Steps) -> Hashing<P, Room<{ room(16) }>> {
+    pub fn for_batch_signing(steps: Steps) -> Hashing<P, Room<{ room(16) }>> {
         Self::new(steps)
     }
 

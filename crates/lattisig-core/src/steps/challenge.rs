@@ -56,11 +56,11 @@ impl Challenge {
         }
 
         // 11, 12, from the last step to the first. What is at place p after a step ends at p ^ moves[p].
-        let mut moves = [0u8; N];
-        for (term, exponent) in self.exponents.iter_mut().take(tau).enumerate().rev() {
-            let i = (N - tau + term) as u8;
+        let (mut moves, mut signs, mut i) = ([0u8; N], signs.rotate_right(tau as u32), 0u8);
+        for exponent in self.exponents.get_mut(..tau).unwrap_or_default().iter_mut().rev() {
+            (signs, i) = (signs.rotate_left(1), i.wrapping_sub(1));
             let j = choices[usize::from(i) % 64];
-            *exponent = u16::from(j ^ moves[usize::from(j)]) | ((signs >> term) as u16 & 1) << 8;
+            *exponent = u16::from_le_bytes([j ^ moves[usize::from(j)], signs as u8 & 1]);
             moves[usize::from(j)] = j ^ i ^ moves[usize::from(i)];
         }
         self.tau = tau as u8;

@@ -13,14 +13,14 @@ const MAX_SEED_LEN: usize = 80;
 
 pub(super) const MAX_DEPTH: usize = depth(MAX_LANES, 32);
 
-/// How many streams are worth beginning ahead of their turn: a power of two. Hashing the largest public
+/// How many streams are worth beginning ahead of their turn. Hashing the largest public
 /// key takes as long as four streams of the matrix do in each lane.
 const fn depth(lanes: usize, at_most: usize) -> usize {
     let useful = if lanes == 1 { 1 } else { 4 * lanes };
     if useful < at_most { useful } else { at_most }
 }
 
-/// The bytes that a queue needs for up to `streams` at a time: none, or a power of two up to 32.
+/// The bytes that a queue needs for up to `streams` at a time, which is at most 32.
 pub const fn room(streams: usize) -> usize {
     depth(MAX_LANES, streams) * SLOT
 }
@@ -46,6 +46,7 @@ pub struct Plan {
 #[derive(Clone, Copy)]
 struct Place {
     index: usize,
+    slot: usize,
     seed: usize,
     row: u16,
     column: u16,
@@ -59,14 +60,15 @@ pub(super) struct Begun {
 }
 
 impl Place {
-    const FIRST: Self = Self { index: 0, seed: 0, row: 0, column: 0 };
+    const FIRST: Self = Self { index: 0, slot: 0, seed: 0, row: 0, column: 0 };
 
     /// Returns the index of the seed and the nonce, and moves on.
     #[inline]
-    fn advance(&mut self, first_nonces: &[u16; MAX_LANES], nonces: &Nonces) -> (usize, u16) {
+    fn advance(&mut self, first_nonces: &[u16; MAX_LANES], nonces: &Nonces, depth: usize) -> (usize, u16) {
         let seed = self.seed % MAX_LANES;
         let nonce = first_nonces[seed] + nonces.at(self.row.into(), self.column.into());
         (self.index, self.column) = (self.index + 1, self.column + 1);
+        self.slot = if self.slot + 1 == depth { 0 } else { self.slot + 1 };
         if self.column == nonces.columns {
             (self.row, self.column) = (self.row + 1, 0);
             if self.row == nonces.rows {
@@ -112,13 +114,13 @@ impl Plan {
 
     #[inline]
     pub(super) fn oldest_slot(&self) -> usize {
-        self.taken.index & (self.depth - 1)
+        self.taken.slot
     }
 
     /// That of the next stream to be begun.
     #[inline]
     pub(super) fn next_slot(&self) -> usize {
-        self.begun.index & (self.depth - 1)
+        self.begun.slot
     }
 
     #[inline]
@@ -141,7 +143,7 @@ impl Plan {
     pub(super) fn begin(&mut self) -> Option<Begun> {
         self.can_begin().then(|| {
             let slot = self.next_slot();
-            let (seed, nonce) = self.begun.advance(&self.first_nonces, &self.nonces);
+            let (seed, nonce) = self.begun.advance(&self.first_nonces, &self.nonces, self.depth);
             Begun { slot, seed, nonce }
         })
     }
@@ -152,6 +154,8 @@ impl Plan {
 pub struct Queue<X: Xof, R: ?Sized + AsMut<AnyRoom> = AnyRoom> {
     plan: Plan,
     xof: X,
+    /// How many bytes of `chunks` have held secrets.
+    secret_len: usize,
     chunks: Scratch<R>,
 }
 
@@ -172,12 +176,12 @@ impl<X: Xof, const N: usize> Queue<X, Room<N>> {
             taken: Place::FIRST,
             begun: Place::FIRST,
         };
-        Self { plan, xof: X::IDLE, chunks: Scratch::new() }
+        Self { plan, xof: X::IDLE, secret_len: 0, chunks: Scratch::new() }
     }
 }
 
 impl<X: Xof, R: ?Sized + AsMut<AnyRoom>> Queue<X, R> {
-    /// Drops the streams that are left, and wipes those that were secret.
+    /// Drops the streams that are left.
     fn clear(&mut self) {
         if self.plan.count == 0 {
             return;
@@ -185,9 +189,7 @@ impl<X: Xof, R: ?Sized + AsMut<AnyRoom>> Queue<X, R> {
         wipe(&mut self.plan.seeds);
         self.xof.clear();
         if self.plan.kind.secret {
-            let chunks = self.chunks.first(self.plan.bytes_in_use());
-            chunks.fill(0);
-            zeroize::optimization_barrier(chunks);
+            self.secret_len = self.secret_len.max(self.plan.bytes_in_use());
         }
         (self.plan.count, self.plan.taken, self.plan.begun) = (0, Place::FIRST, Place::FIRST);
     }
@@ -206,7 +208,7 @@ impl<X: Xof> Queue<X> {
     #[inline]
     pub fn add(&mut self, seed: &[u8], first_nonce: u16) {
         let plan = &mut self.plan;
-        debug_assert!(seed.len().is_multiple_of(8) && plan.depth.is_power_of_two());
+        debug_assert!(seed.len().is_multiple_of(8) && plan.depth > 0);
         plan.seeds[plan.seeds_added][..seed.len()].copy_from_slice(seed);
         plan.first_nonces[plan.seeds_added] = first_nonce;
         (plan.seed_len, plan.seeds_added) = (seed.len(), plan.seeds_added + 1);
@@ -231,7 +233,7 @@ impl<X: Xof> Queue<X> {
         debug_assert!(plan.taken.index < plan.count);
         let chunks = self.chunks.first(plan.bytes_in_use());
         let start = self.xof.complete_oldest(plan, chunks);
-        let (seed, nonce) = plan.taken.advance(&plan.first_nonces, &plan.nonces);
+        let (seed, nonce) = plan.taken.advance(&plan.first_nonces, &plan.nonces, plan.depth);
 
         // A second chunk is rare, so the stream is computed again up to it.
         let mut skipped = 0;
@@ -257,14 +259,15 @@ impl<X: Xof> Queue<X> {
 impl<X: Xof> Permute for &mut Queue<X> {
     #[inline(never)]
     fn permute(&mut self, state: &mut State) {
-        let mut states = States::NONE;
-        states.push(state);
-        self.permute_beside(&mut states);
+        self.permute_beside(&mut States::in_place([state]));
     }
 }
 
 impl<X: Xof, R: ?Sized + AsMut<AnyRoom>> Drop for Queue<X, R> {
     fn drop(&mut self) {
         self.clear();
+        let chunks = self.chunks.first(self.secret_len);
+        chunks.fill(0);
+        zeroize::optimization_barrier(chunks);
     }
 }

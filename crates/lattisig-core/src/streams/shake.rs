@@ -3,8 +3,6 @@
 //! A stream's state lies in its slot. Each permutation writes the new state one block further on, over the old
 //! one's capacity, and so leaves the blocks behind it in order.
 
-use core::cell::Cell;
-
 use super::queue::{Begun, MAX_DEPTH, SLOT};
 use super::{Permute, Plan, Reader, Sponge, StreamKind, Xof};
 use crate::backend::{MAX_LANES, State, States, ones};
@@ -15,8 +13,8 @@ pub struct Shake {
     /// A bit for each slot whose stream is begun but not complete, and how many those are.
     filling: u32,
     count: usize,
-    /// The bytes of each of those streams so far.
-    lengths: [u16; MAX_DEPTH],
+    /// The words of each of those streams so far.
+    lengths: [u8; MAX_DEPTH],
     /// Where there are more streams than lanes, they take turns from this slot on.
     turn: u32,
 }
@@ -88,24 +86,26 @@ impl Xof for Shake {
         }
 
         // Streams that have the lanes to themselves keep them until the first is complete.
+        let (rate, chunk) = (kind.rate / 8, kind.chunk.div_ceil(8));
         if states.len() == 0 && self.count <= lanes {
             let longest = ones(self.filling.into()).map(|slot| self.lengths[slot as usize % MAX_DEPTH]).max();
-            let later_blocks = (1..6).filter(|blocks| usize::from(longest.unwrap_or(0)) + blocks * kind.rate < kind.chunk);
-            *states = States::repeated(1 + later_blocks.count() as u8, (kind.rate / 8) as u8);
+            let left = chunk - usize::from(longest.unwrap_or(0));
+            *states = States::repeated(1 + (1..6).filter(|blocks| blocks * rate < left).count() as u8, rate as u8);
         }
 
-        let (chunks, first) = (Cell::from_mut(chunks).as_slice_of_cells(), self.turn);
-        for place in ones(self.filling.rotate_right(first).into()).take(lanes.saturating_sub(states.len())) {
-            self.turn = (first + place) % u32::BITS + 1;
-            let slot = (self.turn - 1) as usize % MAX_DEPTH;
+        let (gain, mut filling, mut count, mut turn) = (states.times() * rate, self.filling, self.count, self.turn);
+        let (first, mut waiting) = (turn, filling.rotate_right(turn));
+        states.fill(lanes.min(states.len() + count), chunks, || {
+            let slot = (first + waiting.trailing_zeros()) as usize % MAX_DEPTH;
+            waiting &= waiting.wrapping_sub(1);
             let length = usize::from(self.lengths[slot]);
-            states.push_moving(chunks, slot * SLOT + length.saturating_sub(kind.rate), slot * SLOT + length);
-            let length = length + states.times() * kind.rate;
-            self.lengths[slot] = length as u16;
-            if length >= kind.chunk {
-                (self.filling, self.count) = (self.filling & !(1 << slot), self.count - 1);
+            (self.lengths[slot], turn) = ((length + gain) as u8, slot as u32 + 1);
+            if length + gain >= chunk {
+                (filling, count) = (filling & !(1 << slot), count - 1);
             }
-        }
+            (slot * (SLOT / 8) + length.saturating_sub(rate), slot * (SLOT / 8) + length)
+        });
+        (self.filling, self.count, self.turn) = (filling, count, turn);
         assert!(states.len() > 0, "no stream is left");
         states.permute(backend);
     }

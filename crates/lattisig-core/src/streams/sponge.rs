@@ -87,6 +87,15 @@ impl Sponge {
         bytes.get(len..).unwrap_or_default()
     }
 
+    /// Takes H at the start of a block.
+    #[inline]
+    pub(super) fn absorb_whole_block(&mut self, block: &[u8; SHAKE256]) {
+        for (state, bytes) in self.state.0.as_chunks_mut().0.iter_mut().zip(block.as_chunks().0) {
+            *state = (u64::from_ne_bytes(*state) ^ u64::from_ne_bytes(*bytes)).to_ne_bytes();
+        }
+        self.position = SHAKE256 as u8;
+    }
+
     /// Squeezes what the current block still has, and returns how much that was.
     #[inline]
     fn squeeze_block(&mut self, out: &mut [u8]) -> usize {

@@ -1,6 +1,6 @@
 //! Several unrelated hashes, one in each lane.
 
-use super::{Queue, Sponge, Xof};
+use super::{Queue, SHAKE256, Sponge, Xof};
 use crate::backend::{MAX_LANES, State, States};
 
 /// The rest of one hash's input, and the sponge that it goes to.
@@ -23,7 +23,14 @@ impl<'a> Input<'a> {
     #[inline]
     fn fill_block(&mut self) -> &mut State {
         let is_full = self.parts.iter_mut().filter(|part| !part.is_empty()).any(|part| {
-            *part = self.sponge.absorb_block(part);
+            *part = match part.split_first_chunk::<SHAKE256>() {
+                // A length that the compiler knows is much faster.
+                Some((block, rest)) if self.sponge.room() == SHAKE256 => {
+                    self.sponge.absorb_whole_block(block);
+                    rest
+                }
+                _ => self.sponge.absorb_block(part),
+            };
             self.sponge.room() == 0
         });
         if !is_full {
@@ -39,26 +46,24 @@ impl<X: Xof> Queue<X> {
     /// An input that ends gives its lane to the next.
     #[inline(never)]
     pub fn hash_together<'a>(&mut self, inputs: &mut dyn Iterator<Item = Input<'a>>) {
-        let mut lanes = [const { None::<Input<'a>> }; MAX_LANES];
+        let (mut lanes, mut count) = ([const { None::<Input<'a>> }; MAX_LANES], 0);
         let (lanes, mut has_more) = (&mut lanes[..self.backend().lanes()], true);
         loop {
-            let mut states = States::NONE;
-            for lane in &mut *lanes {
-                if lane.as_ref().is_none_or(|input| input.is_padded) {
-                    if !has_more {
-                        continue;
-                    }
-                    *lane = inputs.next();
-                }
-                match lane {
-                    Some(input) => states.push(input.fill_block()),
-                    None => has_more = false,
-                }
+            while has_more && let Some(lane) = lanes.get_mut(count) {
+                *lane = inputs.next();
+                has_more = lane.is_some();
+                count += usize::from(has_more);
             }
-            if states.len() == 0 {
+            if count == 0 {
                 return;
             }
-            self.permute_beside(&mut states);
+            self.permute_beside(&mut States::in_place(lanes[..count].iter_mut().flatten().map(Input::fill_block)));
+            for n in (0..count).rev() {
+                if lanes[n].as_ref().is_some_and(|input| input.is_padded) {
+                    count -= 1;
+                    lanes[n] = lanes[count].take();
+                }
+            }
         }
     }
 }

@@ -52,9 +52,8 @@ pub fn sign<P: ParameterSet>(private: &[u8], message: &[u8]) -> Result<Vec<u8>, 
         tables.fill(steps, private)?;
         sign::transform_all_t0::<P>(steps, private, &mut t0_hat);
         let [plain, prepared] = [None, Some(&t0_hat[..])].map(|t0_hat| {
-            let mut signature = vec![0xa5; P::SIGNATURE_LEN];
             let signer = sign::Signer { steps, private, tables: &tables, t0_hat };
-            signer.sign(signer.request(&message, randomness)?, &mut signature).map(|()| signature)
+            signer.sign(&message, randomness, |signature| signature.as_ref().to_vec())
         });
         assert!(plain == prepared, "{backend}: with and without t̂0");
         plain

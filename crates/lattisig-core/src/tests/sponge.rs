@@ -1,6 +1,5 @@
 //! Keccak and the sponge of every backend, against the `shake` crate.
 
-use core::cell::Cell;
 use std::vec;
 use std::vec::Vec;
 
@@ -85,10 +84,10 @@ fn any_number_of_lanes_gives_the_states_of_one_at_a_time() {
             bytes.copy_from_slice(&noise(count, bytes.len()));
             let mut expected = bytes.to_vec();
 
-            let (cells, mut states) = (Cell::from_mut(&mut *bytes).as_slice_of_cells(), States::repeated(times, 21));
-            for lane in 0..count {
-                let (from, to) = (800 * lane, 800 * lane + [0, SHAKE256, SHAKE128][(lane + count) % 3]);
-                states.push_moving(cells, from, to);
+            let places = (0..count).map(|lane| (100 * lane, 100 * lane + [0, 17, 21][(lane + count) % 3]));
+            let (mut states, mut next) = (States::repeated(times, 21), places.clone());
+            states.fill(count, bytes, || next.next().unwrap());
+            for (from, to) in places.map(|(from, to)| (8 * from, 8 * to)) {
                 let mut state = State(*expected[from..].first_chunk().unwrap());
                 for time in 0..usize::from(times) {
                     Backend::PORTABLE.keccak(&mut state);

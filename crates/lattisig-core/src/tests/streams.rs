@@ -86,9 +86,9 @@ fn check_queue<X: Xof, const ROOM: usize>(oracle: Oracle) {
 #[test]
 fn slow_queues() {
     check_queue::<Shake, { room(1) }>(SHAKE);
-    check_queue::<Shake, { room(8) }>(SHAKE);
+    check_queue::<Shake, { room(10) }>(SHAKE);
     check_queue::<Shake, { room(32) }>(SHAKE);
-    check_queue::<Aes, { room(8) }>(AES);
+    check_queue::<Aes, { room(10) }>(AES);
 }
 
 #[test]

@@ -90,12 +90,17 @@ impl<C: Composite> Private<C> for PrivateHalves<C> {
         Message::with_context(&[], context)
     }
 
-    fn sign(&self, message: &Message<C>, randomness: Randomness<'_>) -> Result<C::Signed, Error> {
+    fn sign<S>(
+        &self,
+        message: &Message<C>,
+        randomness: Randomness<'_>,
+        wrap: impl FnOnce(C::Signed) -> S,
+    ) -> Result<S, Error> {
         let rnd = if let Randomness::Hedged(rnd) = randomness { &rnd[..] } else { &[] };
         message.with_halves(|for_ml_dsa, m_prime| {
-            let mut bytes = Bytes::from(self.ml_dsa.sign(for_ml_dsa, randomness)?.as_ref());
+            let mut bytes = self.ml_dsa.sign(for_ml_dsa, randomness, |signature| Bytes::from(signature.as_ref()))?;
             let sign = || C::Traditional::sign(&self.traditional, m_prime, rnd, |half| bytes.append(half));
-            wiping_stack::<TraditionalStack, _>(sign).map(|()| bytes).ok_or(C::Traditional::INVALID_KEY)
+            wiping_stack::<TraditionalStack, _>(sign).map(|()| wrap(bytes)).ok_or(C::Traditional::INVALID_KEY)
         })
     }
 }

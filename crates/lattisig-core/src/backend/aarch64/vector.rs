@@ -53,6 +53,7 @@ impl Lanes for I32x4 {
         fn splat(value: i32) -> Self { Self::new(vdupq_n_s32(value)) }
         fn sign_mask(self) -> Self { Self::new(vshrq_n_s32::<31>(self.get())) }
         fn any_negative(self) -> bool { vminvq_s32(self.get()) < 0 }
+        fn add_high_nibbles(self, bytes: Self) -> Self { Self::new(vsraq_n_u8::<4>(self.get(), bytes.get())) }
 
         // Read as unsigned, a negative lane is the larger one.
         fn add_if_negative(self, modulus: Self) -> Self { Self::new(vminq_u32(self.get(), (self + modulus).get())) }
@@ -83,7 +84,6 @@ impl Instructions for I32x4 {
             let (x, y) = (pair.0.get(), pair.1.get());
             (Self::new(vuzp1q_s32(x, y)), Self::new(vuzp2q_s32(x, y)))
         }
-        fn add_bytes(self, other: Self) -> Self { Self::new(vaddq_u8(self.get(), other.get())) }
         fn widen_bytes(self) -> [Self; 4] {
             let (a, b) = (vmovl_u8(vget_low_u8(self.get())), vmovl_high_u8(self.get()));
             must_cast([vmovl_u16(vget_low_u16(a)), vmovl_high_u16(a), vmovl_u16(vget_low_u16(b)), vmovl_high_u16(b)])

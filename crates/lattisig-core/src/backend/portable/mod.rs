@@ -5,14 +5,12 @@ mod keccak_interleaved;
 mod lanes;
 mod ntt;
 mod ntt_merged;
-mod products;
 
 #[allow(unused_imports, reason = "not every target has a vector backend")]
 pub use bits::accept_from;
 pub use bits::{accept, pack, unpack};
 pub use lanes::{absorb_blocks, permute_lanes};
 pub use ntt::{inverse_ntt, ntt};
-pub use products::sparse_product;
 
 use super::Ring;
 use super::keccak::{self, State};
@@ -36,6 +34,19 @@ pub fn keccak(state: &mut State) {
 
 impl Lanes for i32 {
     type Sums = i64;
+
+    /// A 64-bit CPU has vectors for the compiler to use, or at least more registers.
+    const BYTES_AT_ONCE: usize = if WIDE { 64 } else { 16 };
+
+    #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        self.wrapping_add(other)
+    }
+
+    #[inline(always)]
+    fn wrapping_sub(self, other: Self) -> Self {
+        self.wrapping_sub(other)
+    }
 
     #[inline(always)]
     fn add_products(sum: i64, a: Self, b: Self) -> i64 {

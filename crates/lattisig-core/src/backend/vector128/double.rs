@@ -69,7 +69,7 @@ impl Lanes for I32x8 {
 
     const SUMS_AT_ONCE: usize = I32x4::SUMS / 4;
 
-    on_halves!(sign_mask() add_if_negative(modulus) subtract_if_at_least(modulus));
+    on_halves!(sign_mask() add_if_negative(modulus) subtract_if_at_least(modulus) add_high_nibbles(bytes));
 
     #[inline(always)]
     fn splat(value: i32) -> Self {

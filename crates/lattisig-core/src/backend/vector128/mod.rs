@@ -14,7 +14,7 @@ use bytemuck::{Pod, Zeroable};
 pub use bits::{pack, unpack};
 pub use double::I32x8;
 pub use ntt::{Twiddles, inverse_ntt, ntt};
-pub use products::{reduce, sparse_product};
+pub use products::reduce;
 pub use sampling::accept;
 
 use crate::backend::vector::butterfly::Widening;
@@ -42,9 +42,6 @@ pub trait Instructions: Widening {
 
     /// The reverse.
     fn deinterleave(pair: (Self, Self)) -> (Self, Self);
-
-    /// Adds 16 bytes to 16 bytes.
-    fn add_bytes(self, other: Self) -> Self;
 
     /// The 16 bytes as unsigned numbers, one to a lane.
     fn widen_bytes(self) -> [Self; 4];

@@ -78,7 +78,6 @@ impl Instructions for I32x4 {
             let (x, y) = (pair.0.get(), pair.1.get());
             (Self::new(i32x4_shuffle::<0, 2, 4, 6>(x, y)), Self::new(i32x4_shuffle::<1, 3, 5, 7>(x, y)))
         }
-        fn add_bytes(self, other: Self) -> Self { Self::new(u8x16_add(self.get(), other.get())) }
         fn widen_bytes(self) -> [Self; 4] {
             let (a, b) = (u16x8_extend_low_u8x16(self.get()), u16x8_extend_high_u8x16(self.get()));
             let (low, high) = (u32x4_extend_low_u16x8, u32x4_extend_high_u16x8);

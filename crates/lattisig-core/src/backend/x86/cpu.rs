@@ -8,7 +8,7 @@ use core::sync::atomic::Ordering::Relaxed;
 cpufeatures::new!(base, "avx2", "bmi1", "bmi2", "popcnt");
 cpufeatures::new!(vl, "avx512f", "avx512vl");
 // VBMI also leaves out Skylake and Cascade Lake, which lower their clock far for 512-bit products.
-cpufeatures::new!(wide, "avx512f", "avx512bw", "avx512vbmi");
+cpufeatures::new!(wide, "avx512f", "avx512bw", "avx512vbmi", "avx512vbmi2");
 
 /// A backend, and the proof that the CPU has its features.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +85,7 @@ impl Cpu {
         self.0 >= Level::Vl
     }
 
-    /// Those, and AVX-512BW and VBMI.
+    /// Those, and AVX-512BW, VBMI and VBMI2.
     #[inline]
     pub fn has_avx512(self) -> bool {
         self.0 >= Level::Avx512InHalves

@@ -95,6 +95,18 @@ static COMPACT: [[u8; 8]; 256] = {
 
 #[target_feature(enable = "avx2,popcnt")]
 pub fn accept(rule: &Candidates, bytes: &[u8], out: &mut [i32]) -> Progress {
+    if rule.stride == 24 && rule.odd_skip == 0 {
+        accept_with::<true>(rule, bytes, out)
+    } else {
+        accept_with::<false>(rule, bytes, out)
+    }
+}
+
+/// The matrix has most of the candidates, and gains from constant shuffles.
+#[inline]
+#[target_feature(enable = "avx2,popcnt")]
+fn accept_with<const IS_MATRIX: bool>(rule: &Candidates, bytes: &[u8], out: &mut [i32]) -> Progress {
+    let rule = &if IS_MATRIX { Candidates { stride: 24, odd_skip: 0, ..*rule } } else { *rule };
     let gather = Gather::new(rule.stride, rule.bits, rule.odd_skip);
     let (stride, limit) = (rule.stride.min(24) as usize, I32x8::splat(rule.limit));
     // Public: which candidates are dropped says nothing about those that are kept.

@@ -3,10 +3,8 @@
 
 mod bits;
 mod ntt;
-mod products;
 mod vector;
 
 pub use bits::{accept, pack, unpack};
 pub use ntt::{Twiddles, inverse_ntt, ntt};
-pub use products::sparse_product;
 pub use vector::I32x8;

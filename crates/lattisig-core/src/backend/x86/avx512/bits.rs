@@ -6,7 +6,7 @@ use bytemuck::{must_cast, must_cast_slice, must_cast_slice_mut};
 
 use super::vector::I32x16;
 use crate::backend::lanewise::Lanes;
-use crate::backend::{Candidates, Code, Progress};
+use crate::backend::{Candidates, Code, Coefficients, N, Progress};
 use crate::secret::declassify;
 
 /// Spreads 16 fields over the 16 lanes. They take twice as many bytes as one takes bits.
@@ -52,8 +52,44 @@ pub fn unpack(code: Code, mut bytes: &[u8], values: &mut [i32]) {
     }
 }
 
-#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,bmi2,popcnt")]
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vbmi2,bmi2,popcnt")]
 pub fn accept(rule: &Candidates, bytes: &[u8], out: &mut [i32]) -> Progress {
+    let quickly = match (rule.stride, rule.bits, rule.odd_skip) {
+        (24, _, 0) => Some(accept_with::<true>(rule, bytes, out)),
+        (4, 4, 0) => accept_nibbles(rule.limit, bytes, out),
+        _ => None,
+    };
+    quickly.unwrap_or_else(|| accept_with::<false>(rule, bytes, out))
+}
+
+/// A whole polynomial from 64 candidates at a time, which stay bytes until the end. Gives up if `bytes` runs short.
+#[inline]
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vbmi2,bmi2,popcnt")]
+fn accept_nibbles(limit: i32, bytes: &[u8], out: &mut [i32]) -> Option<Progress> {
+    let out = <&mut Coefficients>::try_from(out).ok()?;
+    let (mut values, mut accepted) = ([0u8; N + 64], 0);
+    for (n, &window) in bytes.as_chunks::<32>().0.iter().enumerate() {
+        let pairs = _mm512_cvtepu8_epi16(must_cast(window));
+        let candidates = _mm512_and_si512(_mm512_or_si512(pairs, _mm512_slli_epi16::<4>(pairs)), _mm512_set1_epi8(0xf));
+        // Public: which candidates are dropped says nothing about those that are kept.
+        let kept = declassify(_mm512_cmplt_epu8_mask(candidates, _mm512_set1_epi8(limit as i8)));
+        values[accepted..][..64]
+            .copy_from_slice(&must_cast::<_, [u8; 64]>(_mm512_maskz_compress_epi8(kept, candidates)));
+        if accepted + kept.count_ones() as usize >= N {
+            out.iter_mut().zip(&values).for_each(|(out, &value)| *out = value.into());
+            let last = _pdep_u64(1 << (N - 1 - accepted), kept).trailing_zeros() as usize;
+            return Some(Progress { bits_read: 4 * (64 * n + last + 1), accepted: N });
+        }
+        accepted += kept.count_ones() as usize;
+    }
+    None
+}
+
+/// The matrix has most of the candidates, and gains from constant shuffles.
+#[inline]
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,bmi2,popcnt")]
+fn accept_with<const IS_MATRIX: bool>(rule: &Candidates, bytes: &[u8], out: &mut [i32]) -> Progress {
+    let rule = &if IS_MATRIX { Candidates { stride: 24, odd_skip: 0, ..*rule } } else { *rule };
     let gather = Gather::new(rule.stride, rule.bits, rule.odd_skip);
     let (stride, limit) = (rule.stride.min(24) as usize, _mm512_set1_epi32(rule.limit));
     // Public: which candidates are dropped says nothing about those that are kept.
@@ -140,6 +176,16 @@ pub fn pack(code: Code, values: &[i32], bytes: &mut [u8]) {
         for (&values, bytes) in values.iter().zip(bytes.as_chunks_mut().0) {
             let fields = code.convert(values).get();
             *bytes = _mm512_test_epi32_mask(fields, fields).to_le_bytes();
+        }
+        return;
+    }
+    // The width of w1, which every attempt packs.
+    if code.bits == 4 {
+        let order = I32x16([0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15]).get();
+        for (&[a, b, c, d], bytes) in values.as_chunks().0.iter().zip(bytes.as_chunks_mut::<32>().0) {
+            let narrow = |a, b| _mm512_packus_epi32(code.convert::<I32x16>(a).get(), code.convert::<I32x16>(b).get());
+            let fields = _mm512_permutexvar_epi32(order, _mm512_packus_epi16(narrow(a, b), narrow(c, d)));
+            *bytes = must_cast(_mm512_cvtepi16_epi8(_mm512_maddubs_epi16(fields, _mm512_set1_epi16(0x1001))));
         }
         return;
     }
