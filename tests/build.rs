@@ -16,7 +16,7 @@ fn main() {
 fn backends() -> [(&'static str, bool); 3] {
     let avx2 = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2");
     let vl = avx2 && is_x86_feature_detected!("avx512vl");
-    [("AVX2", avx2), ("AVX2+VL", vl), ("AVX-512", vl && is_x86_feature_detected!("avx512vbmi"))]
+    [("AVX2", avx2), ("AVX2+VL", vl), ("AVX-512", vl && is_x86_feature_detected!("avx512vbmi2"))]
 }
 
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]

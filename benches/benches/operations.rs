@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, Throughput};
-use lattisig_benches::{BATCH, Operation, SETS};
+use lattisig_benches::{Operation, SETS};
 use lattisig_core::Backend;
 
 fn main() {
@@ -22,11 +22,7 @@ fn main() {
             let mut group = criterion.benchmark_group(format!("{}/{backend}", set.name));
             for (operation, name) in Operation::ALL {
                 let mut numbers = 0..;
-                group.throughput(Throughput::Elements(if operation == Operation::BatchVerify {
-                    BATCH as u64
-                } else {
-                    1
-                }));
+                group.throughput(Throughput::Elements(operation.items() as u64));
                 group.bench_function(name, |bencher| {
                     let workload = &*workload;
                     bencher.iter(|| numbers.next().map(|number| workload(operation, number)));

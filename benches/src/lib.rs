@@ -1,13 +1,15 @@
 //! Every operation of every parameter set, on fixed inputs.
 
+use std::cell::RefCell;
 use std::hint::black_box;
 
 use lattisig_core::{
-    Backend, Message, ParameterSet, PrivateKey, PublicKey, Randomness, SigningTables, VerifyingTables, with_all_sets,
+    Backend, BatchMemory, Message, ParameterSet, PrivateKey, PublicKey, Randomness, SigningTables, VerifyingTables,
+    with_all_sets,
 };
 
-/// The signatures in one call of [`Operation::BatchVerify`].
-pub const BATCH: usize = 64;
+/// The signatures that there are to verify.
+const BATCH: usize = 64;
 
 /// What is measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,20 +24,32 @@ pub enum Operation {
     PreparedSign,
     /// With the key's tables.
     PreparedVerify,
-    /// [`BATCH`] signatures, with the key's tables.
+    /// Several messages, hedged, with the key's tables.
+    BatchSign,
+    /// Several signatures, with the key's tables.
     BatchVerify,
 }
 
 impl Operation {
     /// Each one, with its name.
-    pub const ALL: [(Self, &str); 6] = [
+    pub const ALL: [(Self, &str); 7] = [
         (Self::Keygen, "keygen"),
         (Self::Sign, "sign"),
         (Self::Verify, "verify"),
         (Self::PreparedSign, "prepared-sign"),
         (Self::PreparedVerify, "prepared-verify"),
+        (Self::BatchSign, "batch-sign"),
         (Self::BatchVerify, "batch-verify"),
     ];
+
+    /// How many keys or signatures one call is for.
+    pub fn items(self) -> usize {
+        match self {
+            Self::BatchSign => 32,
+            Self::BatchVerify => BATCH,
+            _ => 1,
+        }
+    }
 }
 
 /// Does an operation on the input of a number. Each number has its own seed and message, since one
@@ -79,6 +93,7 @@ fn workload<P: ParameterSet>(backend: Backend) -> Workload {
         (input, signature.expect("signing ends"))
     };
     let signed: Vec<_> = (0..BATCH).map(input).map(sign).collect();
+    let memory = RefCell::new(Box::new(BatchMemory::new()));
 
     Box::new(move |operation, number| {
         let input = input(number);
@@ -92,6 +107,14 @@ fn workload<P: ParameterSet>(backend: Backend) -> Workload {
                 .is_ok_and(|public| public.verify(backend, &message, signature).is_ok()),
             Operation::PreparedSign => black_box(&private.sign_prepared(backend, &signer, &fresh, HEDGED)).is_ok(),
             Operation::PreparedVerify => verifier.verify(backend, &message, signature).is_ok(),
+            Operation::BatchSign => {
+                let (memory, messages) = (&mut memory.borrow_mut(), (0..operation.items()).map(|i| pair(i).0));
+                let mut signed = private.sign_batch(backend, &signer, memory, messages, |rnd| {
+                    rnd.copy_from_slice(&input[..32]);
+                    Ok(Randomness::Hedged(rnd))
+                });
+                signed.all(|signature| black_box(&signature).is_ok())
+            }
             Operation::BatchVerify => verifier.verify_batch(backend, (0..BATCH).map(pair)).all(|v| v.is_ok()),
         };
         assert!(succeeded, "{operation:?} failed in {}", P::NAME);

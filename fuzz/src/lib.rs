@@ -1,10 +1,12 @@
 //! What the fuzz targets share. The 18 sets are compiled here, once for all targets.
 
+mod batches;
 mod input;
 mod paths;
 
 use std::sync::OnceLock;
 
+pub use batches::BatchItem;
 pub use input::Input;
 // Naming it lets this crate use its copies of the generic algorithms, instead of compiling them again.
 use lattisig as _;

@@ -9,6 +9,8 @@ use lattisig_core::{
 };
 use lattisig_reference as reference;
 
+use crate::batches::{self, BatchItem};
+
 #[derive(Debug, PartialEq)]
 pub struct KeyPair {
     pub public: Vec<u8>,
@@ -26,6 +28,9 @@ pub trait Paths: Sync {
     fn sign(&self, private: &[u8], message: &[u8], randomness: reference::Randomness) -> Vec<u8>;
 
     fn verify(&self, public: &[u8], message: &[u8], signature: &[u8]) -> Result<(), Error>;
+
+    /// Signs and verifies `items` in batches and one by one.
+    fn compare_batches(&self, backend: Backend, keys: &KeyPair, items: &[BatchItem]);
 }
 
 pub struct Of<P>(PhantomData<P>);
@@ -85,6 +90,10 @@ impl<P: ParameterSet> Paths for Of<P> {
                 .chain(tables.verify_batch(backend, vec![(message.clone(), signature); 4]))
                 .collect::<Vec<_>>()
         })
+    }
+
+    fn compare_batches(&self, backend: Backend, keys: &KeyPair, items: &[BatchItem]) {
+        batches::compare::<P>(backend, keys, items);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Generators that misbehave.
+//! Generators for tests, most of which misbehave.
 
 use std::convert::Infallible;
 use std::fmt::Error;
@@ -26,6 +26,29 @@ impl TryRng for Cycle<'_> {
 }
 
 impl TryCryptoRng for Cycle<'_> {}
+
+/// Fills each buffer with the next byte.
+pub struct Counting(pub u8);
+
+impl TryRng for Counting {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        self.0 = self.0.wrapping_add(1);
+        bytes.fill(self.0);
+        Ok(())
+    }
+}
+
+impl TryCryptoRng for Counting {}
 
 /// Always fails.
 pub struct Broken;

@@ -16,6 +16,7 @@ mod forgeries;
 mod private_keys;
 
 // The API as its users meet it.
+mod batches;
 mod blank_keys;
 mod builds;
 mod errors;

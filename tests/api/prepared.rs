@@ -1,9 +1,9 @@
-//! What is particular to prepared keys and batches. `agreement` compares their results.
+//! What is particular to prepared keys. `agreement` compares their results.
 
 use std::collections::HashSet;
 
 use lattisig::pkcs8::{EncodePrivateKey, EncodePublicKey};
-use lattisig::signature::{Signer, Verifier};
+use lattisig::signature::Verifier;
 use lattisig::{Backend, Error, Message, MlDsa65, Randomness, SigningKey};
 use lattisig_core::{PrivateKey, SigningTables, VerifyingTables};
 
@@ -76,29 +76,6 @@ fn prepared_keys_compare_and_encode_as_their_plain_keys_do() {
     assert_eq!(EncodePublicKey::to_public_key_der(&verifiers[0]), one.verifying_key().to_public_key_der());
     let private = EncodePrivateKey::to_pkcs8_der(&one.prepare()).unwrap();
     assert_eq!(private.as_bytes(), one.to_pkcs8_der().unwrap().as_bytes());
-}
-
-#[test]
-fn a_batch_of_any_size_gives_each_verdict_in_its_place() {
-    let key = key(1);
-    let (verifier, signature) = (key.verifying_key().prepare(), key.sign(b"good"));
-    for size in 0..10 {
-        for bad in 0..=size {
-            let pairs = (0..size).map(|n| (if n == bad { "bad" } else { "good" }, &signature));
-            let expected = (0..size).map(|n| if n == bad { Err(Error::InvalidSignature) } else { Ok(()) });
-            for verifier in [&verifier, key.verifying_key()] {
-                assert!(verifier.verify_batch(pairs.clone()).eq(expected.clone()), "pair {bad} of {size}");
-            }
-        }
-    }
-}
-
-#[test]
-fn a_batch_reads_its_pairs_as_it_goes() {
-    let key = key(1);
-    let (verifier, signature) = (key.verifying_key().prepare(), key.sign(b"m"));
-    let endless = std::iter::repeat((b"m", &signature));
-    assert!(verifier.verify_batch(endless).take(9).eq([Ok(()); 9]));
 }
 
 #[test]

@@ -56,6 +56,14 @@ fn prepared_keys_and_batches<P: ParameterSet>() {
     assert!(verifier.verify_batch([(b"message", &signature); 8]).eq([Ok(()); 8]));
 }
 
+fn batches_with_plain_keys<P: ParameterSet>() {
+    let key = SigningKey::<P>::generate().unwrap();
+    for count in [1, 9] {
+        let signatures = Vec::from_iter(key.sign_batch(vec![b"message"; count]).map(Result::unwrap));
+        assert!(key.verifying_key().verify_batch(signatures.iter().map(|it| (b"message", it))).all(|it| it.is_ok()));
+    }
+}
+
 /// The core has no heap, so its signer needs most of the thread, and the key must be elsewhere.
 fn every_backend<P: ParameterSet>() {
     for backend in Backend::available() {
@@ -71,7 +79,8 @@ fn every_backend<P: ParameterSet>() {
 }
 
 fn every_operation<P: ParameterSet>() {
-    for work in [plain_keys::<P>, streamed_messages::<P>, prepared_keys_and_batches::<P>] {
+    for work in [plain_keys::<P>, streamed_messages::<P>, prepared_keys_and_batches::<P>, batches_with_plain_keys::<P>]
+    {
         on_thread(SMALL_KIB, work);
     }
     every_backend::<P>();
@@ -106,7 +115,7 @@ mod release {
         let row =
             include_str!("../../docs/guide.md").lines().find_map(|line| line.strip_prefix("| ")?.strip_prefix(P::NAME));
         let kib: Vec<usize> = row.unwrap().split('|').filter_map(|cell| cell.trim().parse().ok()).collect();
-        let [keygen, sign, verify, prepared_sign, batch] = kib[..] else { panic!("{row:?}") };
+        let [keygen, sign, verify, prepared_sign, batch, sign_batch, plain_batch] = kib[..] else { panic!("{row:?}") };
 
         let key: &SigningKey<P> = Box::leak(Box::new(SigningKey::generate().unwrap()));
         let (signer, verifier, signature) =
@@ -116,6 +125,12 @@ mod release {
         on_thread(verify, || key.verifying_key().verify(b"message", signature).unwrap());
         on_thread(prepared_sign, || _ = black_box(&signer.sign(b"message")));
         on_thread(batch, move || assert!(verifier.verify_batch([(b"message", signature); 9]).eq([Ok(()); 9])));
+        for count in [1, 9] {
+            on_thread(sign_batch, move || assert!(key.sign_batch(vec![b"message"; count]).all(|it| it.is_ok())));
+        }
+        on_thread(plain_batch, move || {
+            assert!(key.verifying_key().verify_batch([(b"message", signature); 9]).eq([Ok(()); 9]));
+        });
     }
 
     #[test]

@@ -49,6 +49,7 @@ pub fn run<const EXTRAS: usize>(
         operation: OPERATIONS[i].into(),
         ours: ours[i],
         rivals: names.iter().zip(theirs).map(|(&name, times)| (name, times[i])).collect(),
+        floor: None,
     };
     (std::array::from_fn(row), *extras)
 }

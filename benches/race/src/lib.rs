@@ -2,9 +2,11 @@
 
 pub mod chart;
 pub mod contenders;
+pub mod floor;
 pub mod heat;
 pub mod interop;
 pub mod report;
+pub mod summary;
 pub mod table;
 pub mod timing;
 

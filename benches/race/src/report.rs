@@ -31,21 +31,12 @@ pub fn machine() -> Result<String> {
     Ok(format!("{cpu}, {cores} cores, {} backend, {}", Backend::detect(), rustc.trim()))
 }
 
-/// Puts `markdown` in the part's block of the page, and this machine in its own. ML-DSA has a block for
-/// each backend, which runs on other CPUs leave alone.
-pub fn record(part: &str, markdown: &str) -> Result<()> {
+/// Puts `markdown` in the block of the page that has this name, and this machine in its own.
+pub fn record(name: &str, markdown: &str) -> Result<()> {
     let path = docs("performance.md");
     let mut page = fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
-    let machine = format!("{}.\n", machine()?);
-    let captioned = format!("{machine}\n{markdown}");
-    match part {
-        "ml-dsa" => replace_block(&mut page, &format!("ml-dsa, {}", Backend::detect()), &captioned)?,
-        // On a CPU that has nothing newer, nothing was forced.
-        "avx2" if Backend::avx2() == Some(Backend::detect()) => {}
-        "avx2" => replace_block(&mut page, part, &captioned)?,
-        _ => replace_block(&mut page, part, markdown)?,
-    }
-    replace_block(&mut page, "machine", &machine)?;
+    replace_block(&mut page, name, markdown)?;
+    replace_block(&mut page, "machine", &format!("{}.\n", machine()?))?;
     fs::write(&path, page).with_context(|| format!("cannot write {}", path.display()))
 }
 

@@ -13,6 +13,8 @@ pub struct Row {
     pub ours: f64,
     /// Each rival's name and time.
     pub rivals: Vec<(&'static str, f64)>,
+    /// The time of the work that nobody can skip, if the table shows that.
+    pub floor: Option<f64>,
 }
 
 impl Row {
@@ -45,13 +47,15 @@ impl Table {
 
     fn headings(&self) -> Vec<String> {
         let rivals = self.rows.iter().take(1).flat_map(|row| &row.rivals).map(|rival| rival.0);
-        let times = [self.ours].into_iter().chain(rivals).map(|name| format!("{name}, {}", self.unit));
+        let floor = self.rows.first().and_then(|row| row.floor).map(|_| "floor");
+        let times = floor.into_iter().chain([self.ours]).chain(rivals).map(|name| format!("{name}, {}", self.unit));
         ["set".into(), "operation".into()].into_iter().chain(times).chain(["ratio".into()]).collect()
     }
 }
 
 fn cells(row: &Row) -> Vec<String> {
-    let times = [row.ours].into_iter().chain(row.rivals.iter().map(|rival| rival.1)).map(|time| format!("{time:.1}"));
+    let times = row.floor.into_iter().chain([row.ours]).chain(row.rivals.iter().map(|rival| rival.1));
+    let times = times.map(|time| format!("{time:.1}"));
     let ratio = format!("{:.2}×", row.ratio());
     [row.set.into(), row.operation.clone()].into_iter().chain(times).chain([ratio]).collect()
 }

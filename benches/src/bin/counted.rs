@@ -21,7 +21,7 @@ fn main() {
         for backend in Backend::available().filter(|&backend| !only_fastest || backend == Backend::detect()) {
             let workload = (set.workload)(backend);
             for (operation, operation_name) in Operation::ALL {
-                let calls = if operation == Operation::BatchVerify { 1 } else { CALLS };
+                let calls = if operation.items() > 1 { 1 } else { CALLS };
                 println!();
                 counted(black_box(&|| (0..calls).for_each(|number| workload(operation, number))));
                 println!();

@@ -34,6 +34,8 @@ mod private_key;
 mod public_key;
 
 mod batch;
+#[doc(hidden)]
+pub mod floor;
 
 mod error;
 mod key_problem;

@@ -230,7 +230,7 @@ impl<P: ParameterSet> fmt::Debug for PrivateKey<P> {
     }
 }
 
-/// Storage for a private key's matrix and secret vectors: 26, 44 and 75 KiB for the ML-DSA sets.
+/// Storage for a private key's matrix and secret vectors: 26, 44 and 74 KiB for the ML-DSA sets.
 /// It is filled in place, so it can be a `static`. The secrets are wiped on drop.
 ///
 /// ```

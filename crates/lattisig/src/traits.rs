@@ -26,7 +26,7 @@ impl<A: Suite> KeypairRef for SigningKey<A> {
 
 impl<A: Suite> RandomizedSigner<Signature<A>> for SigningKey<A> {
     fn try_sign_with_rng<R: TryCryptoRng + ?Sized>(&self, rng: &mut R, message: &[u8]) -> Result<Signature<A>> {
-        Ok(self.sign_message_with_rng(rng, in_place(&A::Hasher::framed(None, &[], message))?)?)
+        self.sign_message_with_rng(rng, in_place(&A::Hasher::framed(None, &[], message))?).map_err(Into::into)
     }
 }
 

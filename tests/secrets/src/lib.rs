@@ -14,7 +14,7 @@ mod scripts;
 pub mod stack;
 pub mod tape;
 
-pub use scripts::{Given, MESSAGE, Path, SCRIPTS, Script};
+pub use scripts::{BATCH, Given, MESSAGE, Path, SCRIPTS, Script};
 
 /// Runs and watches the steps of a script. What a script does between its steps is not watched.
 pub trait Observer {

@@ -9,12 +9,17 @@ use core::hint::black_box;
 use lattisig::SigningKey;
 use lattisig::rand_core::{Infallible, TryCryptoRng, TryRng};
 use lattisig_core::low_memory::{self, SigningKeyRef};
-use lattisig_core::{Backend, ByteArray, Error, Message, ParameterSet, PrivateKey, Randomness, SigningTables};
+use lattisig_core::{
+    Backend, BatchMemory, ByteArray, Error, Message, ParameterSet, PrivateKey, Randomness, SigningTables,
+};
 use subtle::ConstantTimeEq;
 
 use crate::{Observer, Secrets, memcheck};
 
 pub const MESSAGE: &[u8] = b"evidence";
+
+/// Enough to fill eight lanes and leave one message to end alone. The boards have one lane.
+pub const BATCH: usize = if cfg!(target_os = "none") { 1 } else { 9 };
 
 #[derive(Clone, Copy)]
 pub enum Path {
@@ -80,7 +85,7 @@ fn stored<P: ParameterSet>(expanded: &[u8]) -> P::PrivateKeyBytes {
 fn in_core<P: ParameterSet>(backend: Backend, seed: &[u8], rnd: &[u8; 32], observer: &mut dyn Observer) {
     let (key, _) = &PrivateKey::<P>::from_seed(backend, seed).unwrap();
     let (expanded, message) = (stored::<P>(key.as_expanded()), Message::new(MESSAGE));
-    let mut tables = SigningTables::new();
+    let (mut tables, mut memory) = (SigningTables::new(), BatchMemory::new());
 
     observer.observe("keygen", &mut || succeeds(&PrivateKey::<P>::from_seed(backend, seed)));
     observer.observe("load", &mut || succeeds(&PrivateKey::<P>::from_expanded(backend, expanded.as_ref())));
@@ -89,6 +94,14 @@ fn in_core<P: ParameterSet>(backend: Backend, seed: &[u8], rnd: &[u8; 32], obser
     observer.observe("prepare", &mut || key.prepare(backend, &mut tables));
     observer.observe("sign prepared", &mut || {
         succeeds(&key.sign_prepared(backend, &tables, &message, Randomness::Hedged(rnd)));
+    });
+    observer.observe("sign a batch", &mut || {
+        let (messages, mut is_hedged) = ((0..BATCH).map(|_| Message::new(MESSAGE)), false);
+        let mut batch = key.sign_batch(backend, &tables, &mut memory, messages, |buffer| {
+            (*buffer, is_hedged) = (*rnd, !is_hedged);
+            Ok(if is_hedged { Randomness::Hedged(buffer) } else { Randomness::Deterministic })
+        });
+        (0..BATCH).for_each(|_| assert!(matches!(black_box(&batch.next()), Some(Ok(_)))));
     });
     #[cfg(feature = "search")]
     observer.observe("prepare and clear", &mut || {
@@ -113,6 +126,14 @@ fn in_facade<P: ParameterSet>(seed: &[u8], rnd: &[u8; 32], observer: &mut dyn Ob
     #[cfg(feature = "search")]
     observer.observe("prepare on the heap", &mut || succeeds(&key.prepare().sign_deterministic(MESSAGE)));
     #[cfg(feature = "search")]
+    for (step, wanted) in [("sign a batch on the heap", BATCH), ("drop a batch half done", 1)] {
+        observer.observe(step, &mut || {
+            let rng = &mut Given(rnd);
+            let mut batch = key.sign_batch_with_rng(rng, [MESSAGE; BATCH]);
+            (0..wanted).for_each(|_| assert!(matches!(black_box(&batch.next()), Some(Ok(_)))));
+        });
+    }
+    #[cfg(feature = "search")]
     observer.observe("clone prepared", &mut || _ = black_box(&key.prepare().clone()));
 }
 
@@ -133,7 +154,7 @@ fn in_low_memory<P: ParameterSet>(seed: &[u8], rnd: &[u8; 32], observer: &mut dy
     });
 }
 
-/// A generator that is asked once, for exactly these bytes.
+/// A generator that is asked for exactly these bytes each time.
 pub struct Given<'a>(pub &'a [u8]);
 
 impl TryRng for Given<'_> {

@@ -84,5 +84,6 @@ fn race(key: &SigningKey<MlDsa65>, megabytes: usize) -> Row {
         operation: format!("sign {megabytes} MB (peak memory {peak})"),
         ours: milliseconds[0],
         rivals: names.into_iter().zip(milliseconds[1..].iter().copied()).collect(),
+        floor: None,
     }
 }

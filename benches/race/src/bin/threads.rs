@@ -39,5 +39,5 @@ fn race(operation: &str, calls_per_thread: usize, call: impl Fn(usize) + Sync) -
     };
     let times = medians(vec![on(2), on(1)]);
     let rivals = vec![("one thread", times[1])];
-    Row { set: MlDsa65::NAME, operation: operation.into(), ours: times[0], rivals }
+    Row { set: MlDsa65::NAME, operation: operation.into(), ours: times[0], rivals, floor: None }
 }

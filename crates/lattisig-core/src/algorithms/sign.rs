@@ -204,8 +204,8 @@ impl<P: ParameterSet> Signer<'_, P> {
             let count = left.min(self.attempts_at_once());
             attempts[..count].iter_mut().for_each(|attempt| attempt.commitment.start(&job.mu[..P::PARAMS.mu_len]));
             self.commit(hashing, &mut attempts[..count], work);
-            for n in 0..count {
-                if self.respond(hashing, &mut attempts[n], work)? {
+            for (n, attempt) in attempts[..count].iter_mut().enumerate() {
+                if self.respond(hashing, attempt, work)? {
                     return Ok(&mut attempts[n]);
                 }
             }

@@ -26,7 +26,7 @@ const WINDOW: usize = match MAX_LANES {
 };
 
 /// Working memory for [`PrivateKey::sign_batch`]. It can be a `static`, and serves one batch after another. Each batch
-/// wipes it when dropped. On x86-64 it has 164, 213 and 290 KiB for the ML-DSA sets.
+/// wipes it when dropped. On x86-64 it has 168, 221 and 297 KiB for the ML-DSA sets.
 pub struct BatchMemory<P: ParameterSet> {
     attempts: [Attempt<P>; MAX_LANES],
     work: Work<P>,
@@ -182,7 +182,7 @@ impl<'a, P: ParameterSet> Window<'a, P> {
         let len = if backend.lanes() == 1 { 1 } else { GROUP };
         if self.group.iter().all(Option::is_none) && self.places.len() + len <= WINDOW {
             // A message may hold its μ, and moves leave copies.
-            wiping_stack::<Message<'a, P>, _>(|| self.group[..len].fill_with(|| messages.next()));
+            wiping_stack::<[Message<'a, P>; 4], _>(|| self.group[..len].fill_with(|| messages.next()));
         }
     }
 

@@ -53,7 +53,7 @@ pub fn verify_batch<'k, 'a, P: ParameterSet>(
     let mut unread = 0..0;
     from_fn(move || {
         if unread.is_empty() {
-            unread = 0..wiping_stack::<Item<'k, 'a, P>, _>(|| verify_next(backend, &mut items, &mut verdicts));
+            unread = 0..verify_next(backend, &mut items, &mut verdicts);
         }
         unread.next().map(|n| verdicts[n])
     })
@@ -67,7 +67,8 @@ fn verify_next<'k, 'a, P: ParameterSet>(
     verdicts: &mut [Verdict; MAX_LANES],
 ) -> usize {
     let mut group = [const { None }; MAX_LANES];
-    group.iter_mut().for_each(|item| *item = items.next());
+    // A message may hold its μ, and moves leave copies.
+    wiping_stack::<[Item<'k, 'a, P>; 4], _>(|| group.iter_mut().for_each(|item| *item = items.next()));
     if let Some((key, message, signature)) = &group[0]
         && group.get(1).is_none_or(Option::is_none)
     {

@@ -12,7 +12,7 @@ use lattisig_core::low_memory::{SigningKeyRef, VerifyingKeyRef, WithKeccak};
 use lattisig_core::{
     Backend, Message, MessageHasher, MlDsa65, ParameterSet, PrivateKey, Randomness, VerifyingTables, round3, skcn,
 };
-use lattisig_evidence::{Given, Observer, Path, Script, Secrets, stack};
+use lattisig_evidence::{BATCH, Given, Observer, Path, Script, Secrets, stack};
 use sha2::{Digest, Sha512};
 
 /// It fits the first block, where a sponge holds it as it is.
@@ -69,6 +69,19 @@ fn run<P: ParameterSet>(path: Path, secrets: &Secrets, observer: &mut dyn Observ
             let (parts, signature) = ([&TOKEN[..20], &TOKEN[20..]], Signature::from_bytes(signature).unwrap());
             step("sign in parts", &mut || key.try_multipart_sign_with_rng(&mut Given(&secrets.rnd), &parts).is_ok());
             step("verify in parts", &mut || public.multipart_verify(&parts, &signature).is_ok());
+            let (mut hasher, prepared) = (key.hasher(), public.prepare());
+            hasher.update(TOKEN);
+            let messages = |count| (0..count).map(|n| if n % 2 == 0 { hasher.finish() } else { Message::new(TOKEN) });
+            for count in [1, 3, BATCH] {
+                step("sign a batch", &mut || key.sign_batch_deterministic(messages(count)).all(|it| it.is_ok()));
+                step("verify a batch", &mut || {
+                    let keys = [&public, &public, &prepared].into_iter().cycle();
+                    let items = keys.enumerate().take(count).map(|(n, key)| {
+                        (key, if n % 2 == 0 { hasher.finish() } else { Message::new(TOKEN) }, &signature)
+                    });
+                    lattisig::verify_batch(items).all(|verdict| verdict.is_ok())
+                });
+            }
             with_run_time_key(&AnySigningKey::from(&key), observer);
         }
         Path::LowMemory => {

@@ -47,13 +47,14 @@ fn in_turn<const BLOCKS: usize>(w: &Factors, pair: usize) -> Factor<I32x16> {
 }
 
 /// `layer!` without its loops, so that the 16 vectors stay in registers from the first layer to the last.
+/// Left to order the butterflies itself, the compiler spills them and is half as slow again.
 macro_rules! unrolled {
     ($v:ident, $gap:literal, |$pair:ident, $block:pat_param| $body:expr) => {
         let step = |$pair: Pair, $block: usize| $body;
         unrolled!(@ $v, $gap, step: 0 1 2 3 4 5 6 7);
     };
     (@ $v:ident, $gap:literal, $step:ident: $($n:literal)*) => {$(
-        let i = const { $n / $gap * 2 * $gap + $n % $gap };
+        let i = const { $n + $n / $gap * $gap };
         let (x, y) = $step(($v[i], $v[i + $gap]), $n / $gap);
         ($v[i], $v[i + $gap]) = (x.settled(), y.settled());
     )*};
