@@ -7,7 +7,8 @@ use subtle::{Choice, ConstantTimeEq};
 use zeroize::ZeroizeOnDrop;
 
 use crate::algorithms::keygen;
-use crate::algorithms::sign::{self, Signer};
+use crate::algorithms::sign::Signer;
+use crate::algorithms::signing_tables::{Tables, transform_all_t0};
 use crate::message::{Digest, known_tr};
 use crate::poly::NttPoly;
 use crate::randomness::check_drawn;
@@ -154,14 +155,14 @@ impl<P: ParameterSet> PrivateKey<P> {
         wrap: impl FnOnce(P::SignatureBytes) -> S,
     ) -> Result<S, Error> {
         let (steps, private) = (steps::<P>(backend), self.as_expanded());
-        let mut tables: sign::Tables<P> = const { bytemuck::zeroed() };
+        let mut tables: Tables<P> = const { bytemuck::zeroed() };
         tables.fill(steps, private)?;
         Signer { steps, private, tables: &tables, t0_hat: None }.sign(message, randomness, wrap)
     }
 
     /// Fills `tables` in place, for [`Self::sign_prepared`].
     pub fn prepare(&self, backend: Backend, tables: &mut SigningTables<P>) {
-        sign::transform_all_t0::<P>(steps::<P>(backend), self.as_expanded(), tables.t0_hat.as_mut());
+        transform_all_t0::<P>(steps::<P>(backend), self.as_expanded(), tables.t0_hat.as_mut());
         // The matrix was sampled once when the key was made, so this succeeds.
         tables.filled = tables.tables.fill(steps::<P>(backend), self.as_expanded()).is_ok();
         tables.tr[..self.tr().len()].copy_from_slice(self.tr());
@@ -246,7 +247,7 @@ impl<P: ParameterSet> fmt::Debug for PrivateKey<P> {
 /// # Ok::<(), lattisig_core::Error>(())
 /// ```
 pub struct SigningTables<P: ParameterSet> {
-    tables: sign::Tables<P>,
+    tables: Tables<P>,
     t0_hat: P::K<NttPoly>,
     /// Of the key that filled them.
     tr: Digest,

@@ -1,79 +1,22 @@
-//! ML-DSA.Sign_internal: FIPS 204, Algorithm 7.
+//! ML-DSA.Sign_internal: FIPS 204, Algorithm 7, cut at its hashes so that several attempts can share those.
+//!
+//! Lines 1 to 5 are in `signing_tables.rs`, and the loop of line 10 is in `attempts.rs`.
 
 use core::hint::black_box;
 use core::slice;
 
 use bytemuck::Zeroable;
 
-use crate::backend::{MAX_LANES, Rotations};
-use crate::hashing::{Commitment, Hashing, MAX_ATTEMPTS, MaskSeed};
+use super::signing_tables::{Tables, transform_t0};
+use crate::hashing::{Commitment, Hashing, MaskSeed};
 use crate::message::Digest;
 use crate::params::MAX_MASK_SEED_LEN;
 use crate::poly::{NttPoly, Poly};
 use crate::schemes::Scheme;
-use crate::secret::{Secret, declassify, declassify_in_place, wipe};
-use crate::sets::{secret_scope, signing_scope};
+use crate::secret::{Secret, declassify, declassify_in_place};
 use crate::steps::{Challenge, HintBits, Steps};
 use crate::streams::Sponge;
-use crate::{ByteArray, Error, Message, ParameterSet, Randomness};
-
-/// What lines 1 to 3 and 5 derive from the key alone. s1 and s2 are small, so they are kept in the form
-/// for sparse products, which are faster than transforms.
-pub struct Tables<P: ParameterSet> {
-    a_hat: P::K<P::L<NttPoly>>,
-    s1: P::L<Rotations>,
-    s2: P::K<Rotations>,
-}
-
-#[allow(unsafe_code)]
-// SAFETY: every field is `Zeroable`.
-unsafe impl<P: ParameterSet> Zeroable for Tables<P> {}
-
-impl<P: ParameterSet> Tables<P> {
-    #[inline(never)]
-    pub fn fill(&mut self, steps: Steps, private: &[u8]) -> Result<(), Error> {
-        let _scope = secret_scope::<P>();
-
-        // 1 to 3: s1 and s2, from skDecode(sk)
-        let mut s = Secret::<Poly>::ZERO;
-        for (n, rotations) in self.s1.as_mut().iter_mut().chain(self.s2.as_mut()).enumerate() {
-            steps.unpack_secret(private, n, &mut s);
-            rotations.fill(&s, steps.p.row.eta);
-        }
-
-        // 5: Â = ExpandA(ρ)
-        let hashing: &mut Hashing<P> = &mut Hashing::<P>::for_signing(steps);
-        hashing.start_expand_a([steps.p.private.rho.of(private)]);
-        self.a_hat.as_mut().iter_mut().try_for_each(|row| hashing.next_row_of_a(row.as_mut()))
-    }
-
-    /// The matrix is public, and stays.
-    pub fn wipe(&mut self) {
-        wipe(&mut self.s1);
-        wipe(&mut self.s2);
-    }
-}
-
-impl<P: ParameterSet> Drop for Tables<P> {
-    fn drop(&mut self) {
-        self.wipe();
-    }
-}
-
-/// Line 4.
-#[inline(never)]
-pub fn transform_all_t0<P: ParameterSet>(steps: Steps, private: &[u8], t0_hat: &mut [NttPoly]) {
-    let _scope = secret_scope::<P>();
-    for (i, t0_hat) in t0_hat.iter_mut().enumerate() {
-        transform_t0(steps, private, i, t0_hat);
-    }
-}
-
-/// Line 4, for polynomial `i`.
-fn transform_t0<'a>(steps: Steps, private: &[u8], i: usize, t0_hat: &'a mut NttPoly) -> &'a NttPoly {
-    steps.ntt(t0_hat, |t0| steps.unpack_t0(private, i, t0));
-    t0_hat
-}
+use crate::{Error, Message, ParameterSet, Randomness};
 
 /// A message that may be signed, and its randomness.
 #[derive(Clone, Copy)]
@@ -89,7 +32,15 @@ pub struct Job {
     mu: Digest,
     mask_seed: [u8; MAX_MASK_SEED_LEN],
     /// κ/l.
-    attempts: usize,
+    pub attempts: usize,
+}
+
+impl Job {
+    /// ρ″ and κ/l, for [`Hashing::start_masks`].
+    #[inline]
+    pub fn next_masks<P: ParameterSet>(&self) -> (&[u8], usize) {
+        (&self.mask_seed[..P::PARAMS.mask_seed_len], self.attempts)
+    }
 }
 
 /// One pass through the loop of line 10. z takes the place of y, and w − c·s2 that of w.
@@ -118,10 +69,7 @@ const _: () = {
     unsafe impl<P: ParameterSet> Zeroable for Work<P> {}
 };
 
-/// How a job ended.
-pub type Outcome = Result<(), Error>;
-
-/// Lines 6 to 34, for one key. The caller of a method that takes a `Hashing` holds a [`signing_scope`].
+/// Lines 6 to 34, for one key. The caller of a method that takes a `Hashing` holds a `signing_scope`.
 pub struct Signer<'a, P: ParameterSet> {
     pub steps: Steps,
     pub private: &'a [u8],
@@ -129,8 +77,8 @@ pub struct Signer<'a, P: ParameterSet> {
     pub t0_hat: Option<&'a [NttPoly]>,
 }
 
-/// Which jobs make which attempts.
 impl<P: ParameterSet> Signer<'_, P> {
+    /// Refuses what this key must not sign.
     #[inline]
     pub fn request<'a>(
         &self,
@@ -142,103 +90,6 @@ impl<P: ParameterSet> Signer<'_, P> {
         Ok(Request { message, randomness })
     }
 
-    /// Signs one message, and returns what `wrap` makes of the signature.
-    #[inline]
-    pub fn sign<S>(
-        &self,
-        message: &Message<'_, P>,
-        randomness: Randomness<'_>,
-        wrap: impl FnOnce(P::SignatureBytes) -> S,
-    ) -> Result<S, Error> {
-        let request = self.request(message, randomness)?;
-        if self.attempts_at_once() == 1 {
-            self.sign_in::<1, S>(request, wrap)
-        } else {
-            self.sign_in::<2, S>(request, wrap)
-        }
-    }
-
-    /// Each attempt waits for about eight permutations in a row. Where lanes are cheap, a second attempt
-    /// that shares those saves more than it wastes. The largest sets would gain little, and lack the stack.
-    #[inline]
-    fn attempts_at_once(&self) -> usize {
-        if const { MAX_LANES == 8 && P::PARAMS.row.l <= 5 } && self.steps.backend.cheap_lanes() == 8 { 2 } else { 1 }
-    }
-
-    #[inline(never)]
-    fn sign_in<const AT_ONCE: usize, S>(
-        &self,
-        request: Request<'_, P>,
-        wrap: impl FnOnce(P::SignatureBytes) -> S,
-    ) -> Result<S, Error> {
-        let _scope = signing_scope::<P>();
-        let hashing: &mut Hashing<P> = &mut Hashing::<P>::for_signing(self.steps);
-        // As a tuple, a debug build would hold them twice.
-        let mut job = Secret::<Job>::ZERO;
-        let mut attempts = Secret::<[Attempt<P>; AT_ONCE]>::ZERO;
-        let mut work = Secret::<Work<P>>::ZERO;
-        self.begin(hashing, &[Some(request)], slice::from_mut(&mut job));
-        self.encode_anew(self.finish_alone(hashing, &job, &mut *attempts, &mut work)?, wrap)
-    }
-
-    /// Here the copies of the signature take stack that the kernels have given back.
-    #[inline(never)]
-    fn encode_anew<S>(&self, accepted: &mut Attempt<P>, wrap: impl FnOnce(P::SignatureBytes) -> S) -> Result<S, Error> {
-        let mut signature = P::SignatureBytes::ZERO;
-        self.encode(accepted, signature.as_mut());
-        Ok(wrap(signature))
-    }
-
-    /// 9, 10: the attempts that `job` still needs, of which it returns the last. The masks of the next ones come
-    /// while w1 is hashed.
-    pub fn finish_alone<'t>(
-        &self,
-        hashing: &mut Hashing<P>,
-        job: &Job,
-        attempts: &'t mut [Attempt<P>],
-        work: &mut Work<P>,
-    ) -> Result<&'t mut Attempt<P>, Error> {
-        let mut left = MAX_ATTEMPTS - job.attempts;
-        hashing.start_masks(left, [(&job.mask_seed[..P::PARAMS.mask_seed_len], job.attempts)]);
-        while left > 0 {
-            let count = left.min(self.attempts_at_once());
-            attempts[..count].iter_mut().for_each(|attempt| attempt.commitment.start(&job.mu[..P::PARAMS.mu_len]));
-            self.commit(hashing, &mut attempts[..count], work);
-            for (n, attempt) in attempts[..count].iter_mut().enumerate() {
-                if self.respond(hashing, attempt, work)? {
-                    return Ok(&mut attempts[n]);
-                }
-            }
-            left -= count;
-        }
-        Err(Error::TooManyAttempts)
-    }
-
-    /// 9, 10: one attempt for each of the `chosen` jobs. Gives a job that ends its outcome.
-    pub fn attempt_each(
-        &self,
-        hashing: &mut Hashing<P>,
-        chosen: &[usize],
-        (jobs, signatures, outcomes): (&mut [Job], &mut [P::SignatureBytes], &mut [Option<Outcome>]),
-        attempts: &mut [Attempt<P>],
-        work: &mut Work<P>,
-    ) {
-        let (p, attempts) = (P::PARAMS, &mut attempts[..chosen.len()]);
-        hashing.start_masks(1, chosen.iter().map(|&n| (&jobs[n].mask_seed[..p.mask_seed_len], jobs[n].attempts)));
-        attempts.iter_mut().zip(chosen).for_each(|(attempt, &n)| attempt.commitment.start(&jobs[n].mu[..p.mu_len]));
-        self.commit(hashing, attempts, work);
-        for (attempt, &n) in attempts.iter_mut().zip(chosen) {
-            jobs[n].attempts += 1;
-            outcomes[n] = match self.respond(hashing, attempt, work) {
-                Ok(false) => (jobs[n].attempts == MAX_ATTEMPTS).then_some(Err(Error::TooManyAttempts)),
-                ended => Some(ended.map(|_| self.encode(attempt, signatures[n].as_mut()))),
-            };
-        }
-    }
-}
-
-/// The lines of the standard, cut at their hashes.
-impl<P: ParameterSet> Signer<'_, P> {
     /// Lines 6 to 8, for each request that there is.
     pub fn begin(&self, hashing: &mut Hashing<P>, requests: &[Option<Request<'_, P>>], jobs: &mut [Job]) {
         let (p, private) = (P::PARAMS, self.private);
@@ -266,10 +117,10 @@ impl<P: ParameterSet> Signer<'_, P> {
         }
     }
 
-    /// Lines 11 to 15, and the hash of line 16, for attempts whose masks come next and whose commitments have μ.
-    fn commit(&self, hashing: &mut Hashing<P>, attempts: &mut [Attempt<P>], work: &mut Work<P>) {
+    /// Lines 11 to 15, and the hash of line 16, for an attempt of each job. Their masks must come next.
+    pub fn commit(&self, hashing: &mut Hashing<P>, jobs: &[&Job], attempts: &mut [Attempt<P>], work: &mut Work<P>) {
         let (steps, c_tilde_len) = (self.steps, P::PARAMS.signature.challenge.len());
-        for Attempt { y, w, commitment, .. } in &mut *attempts {
+        for (job, Attempt { y, w, commitment, .. }) in jobs.iter().zip(&mut *attempts) {
             // 11, 31: y = ExpandMask(ρ″, κ), κ = κ + l
             hashing.expand_mask(y.as_mut());
 
@@ -277,6 +128,7 @@ impl<P: ParameterSet> Signer<'_, P> {
             for (y, y_hat) in y.as_ref().iter().zip(work.y_hat.as_mut()) {
                 steps.ntt(y_hat, |poly| *poly = *y);
             }
+            commitment.start(&job.mu[..P::PARAMS.mu_len]);
             for (row, w) in self.tables.a_hat.as_ref().iter().zip(w.as_mut()) {
                 steps.product(row.as_ref(), work.y_hat.as_ref(), w);
 
@@ -305,7 +157,7 @@ impl<P: ParameterSet> Signer<'_, P> {
     /// its first failure (Ravi's early evaluation). Which test fails, and where, is public: that does
     /// not depend on s1 or s2 (round 2 specification, section 4.5), and security does not rest on hiding
     /// t0. The value that fails stays secret.
-    fn respond(
+    pub fn respond(
         &self,
         hashing: &Hashing<P>,
         Attempt { y, w, commitment, c_tilde, h }: &mut Attempt<P>,

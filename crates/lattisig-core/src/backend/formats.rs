@@ -129,6 +129,12 @@ impl Rotations {
         terms.chunks(usize::from(self.run).max(1))
     }
 
+    /// Whether the sum of three entries fits four bits.
+    #[inline(always)]
+    pub(super) fn three_fit_a_nibble(&self) -> bool {
+        self.eta <= 2
+    }
+
     /// What the added η contribute to a sum over `terms`.
     #[inline(always)]
     pub(super) fn bias(&self, terms: &[u16]) -> i32 {

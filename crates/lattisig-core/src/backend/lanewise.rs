@@ -1,6 +1,7 @@
 //! The kernels that treat every coefficient alike, written once for any vector width.
 //! Their contracts are in `kernels.rs`.
 
+use core::hint::black_box;
 use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
 use bytemuck::{Pod, Zeroable, bytes_of, must_cast_slice, must_cast_slice_mut, pod_read_unaligned};
@@ -109,15 +110,25 @@ pub fn dot<V: Lanes>(ring: &Ring, a: &[Coefficients], b: &[Coefficients], out: &
 pub fn sparse_product<V: Lanes>(s: &Rotations, terms: &[u16], out: &mut Coefficients) {
     let count = const { V::BYTES_AT_ONCE / size_of::<V>() };
     lanes_mut::<V>(out).fill(V::splat(-s.bias(terms)));
-    let (first_half, second_half) = out.split_at_mut(N / 2);
     for run in s.runs(terms) {
+        // The barrier keeps `out` in memory. In registers it would not fit.
+        let (first_half, second_half) = black_box(&mut *out).split_at_mut(N / 2);
         for block in 0..const { N / 2 / V::BYTES_AT_ONCE } {
             let start = block * V::BYTES_AT_ONCE;
             let (mut low, mut high) = ([V::zeroed(); 16], [V::zeroed(); 16]);
-            for &exponent in run {
-                let rotated = &s.rotated(exponent)[start..];
+            let load = |exponent: u16, i: usize| -> V {
+                pod_read_unaligned(&s.rotated(exponent)[start..][i * size_of::<V>()..][..size_of::<V>()])
+            };
+            let (threes, ones) = if s.three_fit_a_nibble() { run.as_chunks() } else { (&[][..], run) };
+            for &[a, b, c] in threes {
                 for i in 0..count {
-                    let bytes = pod_read_unaligned(&rotated[i * size_of::<V>()..][..size_of::<V>()]);
+                    let bytes = load(a, i).wrapping_add(load(b, i)).wrapping_add(load(c, i));
+                    (low[i], high[i]) = (low[i].wrapping_add(bytes), high[i].add_high_nibbles(bytes));
+                }
+            }
+            for &exponent in ones {
+                for i in 0..count {
+                    let bytes = load(exponent, i);
                     (low[i], high[i]) = (low[i].wrapping_add(bytes), high[i].add_high_nibbles(bytes));
                 }
             }

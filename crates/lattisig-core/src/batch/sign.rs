@@ -7,7 +7,8 @@ use core::fmt;
 use core::iter::Fuse;
 use core::ops::{Deref, DerefMut, Range};
 
-use crate::algorithms::sign::{Attempt, Job, Outcome, Signer, Work};
+use crate::algorithms::attempts::Outcome;
+use crate::algorithms::sign::{Attempt, Job, Signer, Work};
 use crate::backend::MAX_LANES;
 use crate::hashing::Hashing;
 use crate::secret::{Secret, wipe, wiping_stack};

@@ -154,6 +154,7 @@ impl Plan {
 pub struct Queue<X: Xof, R: ?Sized + AsMut<AnyRoom> = AnyRoom> {
     plan: Plan,
     xof: X,
+    slots: usize,
     /// How many bytes of `chunks` have held secrets.
     secret_len: usize,
     chunks: Scratch<R>,
@@ -172,11 +173,11 @@ impl<X: Xof, const N: usize> Queue<X, Room<N>> {
             seeds_added: 0,
             nonces: Nonces::counting(0),
             count: 0,
-            depth: depth(backend.lanes(), const { N / SLOT }),
+            depth: 0,
             taken: Place::FIRST,
             begun: Place::FIRST,
         };
-        Self { plan, xof: X::IDLE, secret_len: 0, chunks: Scratch::new() }
+        Self { plan, xof: X::IDLE, slots: const { N / SLOT }, secret_len: 0, chunks: Scratch::new() }
     }
 }
 
@@ -201,7 +202,14 @@ impl<X: Xof> Queue<X> {
     pub fn start(&mut self, kind: &'static StreamKind, nonces: Nonces) {
         debug_assert!(kind.chunk <= MAX_CHUNK.min(6 * kind.rate));
         self.clear();
-        (self.plan.kind, self.plan.nonces, self.plan.seeds_added) = (kind, nonces, 0);
+        let plan = &mut self.plan;
+        (plan.kind, plan.nonces, plan.seeds_added) = (kind, nonces, 0);
+        // Streams that may never be taken are not begun far ahead.
+        let backend = plan.backend;
+        plan.depth = depth(
+            backend.lanes(),
+            self.slots.min(if plan.is_open_ended() { 2 * backend.cheap_lanes() } else { MAX_DEPTH }),
+        );
     }
 
     /// Takes up to [`MAX_LANES`] seeds of one length, each with a number to add to its nonces.

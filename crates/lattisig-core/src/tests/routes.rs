@@ -5,7 +5,7 @@ use core::task::Poll;
 use std::vec;
 use std::vec::Vec;
 
-use crate::algorithms::sign;
+use crate::algorithms::{sign, signing_tables};
 use crate::low_memory::{self, SigningKeyRef, VerifyingKeyRef};
 use crate::sets::steps;
 use crate::{
@@ -47,10 +47,10 @@ pub fn sign<P: ParameterSet>(private: &[u8], message: &[u8]) -> Result<Vec<u8>, 
         }
     };
     unanimous(result.map(|()| signature), |backend| {
-        let (steps, mut tables) = (steps::<P>(backend), bytemuck::zeroed::<sign::Tables<P>>());
+        let (steps, mut tables) = (steps::<P>(backend), bytemuck::zeroed::<signing_tables::Tables<P>>());
         let mut t0_hat = vec![bytemuck::zeroed(); P::PARAMS.row.k];
         tables.fill(steps, private)?;
-        sign::transform_all_t0::<P>(steps, private, &mut t0_hat);
+        signing_tables::transform_all_t0::<P>(steps, private, &mut t0_hat);
         let [plain, prepared] = [None, Some(&t0_hat[..])].map(|t0_hat| {
             let signer = sign::Signer { steps, private, tables: &tables, t0_hat };
             signer.sign(&message, randomness, |signature| signature.as_ref().to_vec())

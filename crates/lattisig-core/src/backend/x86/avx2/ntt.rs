@@ -11,6 +11,7 @@
 //!
 //! Each row is the one above it interleaved, and interleaving the last gives the first again.
 
+use core::arch::asm;
 use core::arch::x86_64::*;
 
 use super::vector::{I32x8, vectors_mut};
@@ -73,7 +74,10 @@ fn interleave((x, y): Pair) -> Pair {
 #[target_feature(enable = "avx2")]
 fn deinterleave((x, y): Pair) -> Pair {
     let (x, y) = (_mm256_castsi256_ps(x.get()), _mm256_castsi256_ps(y.get()));
-    let (even, odd) = (_mm256_shuffle_ps::<0x88>(x, y), _mm256_shuffle_ps::<0xdd>(x, y));
+    let (mut even, odd) = (_mm256_shuffle_ps::<0x88>(x, y), _mm256_shuffle_ps::<0xdd>(x, y));
+    // The compiler would take the sum of these by a horizontal addition, which shuffles again.
+    // SAFETY: the template is a comment, so no instruction runs.
+    unsafe { asm!("/* {0} */", inout(ymm_reg) even, options(pure, nomem, nostack, preserves_flags)) };
     (I32x8::new(_mm256_castps_si256(even)), I32x8::new(_mm256_castps_si256(odd)))
 }
 
