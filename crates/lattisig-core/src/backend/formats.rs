@@ -12,8 +12,8 @@ pub type Coefficients = [i32; N];
 #[derive(Clone, Copy, Debug)]
 pub struct Code {
     pub bits: u32,
-    flip: i32,
-    offset: i32,
+    pub(super) flip: i32,
+    pub(super) offset: i32,
 }
 
 impl Code {
@@ -24,6 +24,7 @@ impl Code {
 
     /// Stores `top` − value.
     pub const fn below(top: i32, bits: u32) -> Self {
+        assert!(0 <= top && top < 1 << bits);
         Self { bits, flip: -1, offset: top + 1 }
     }
 
@@ -119,7 +120,7 @@ impl Rotations {
     /// Xᵉ·s, with η added to each coefficient.
     #[inline(always)]
     pub(super) fn rotated(&self, exponent: u16) -> &[u8; N / 2] {
-        let start = usize::from(exponent).wrapping_neg() % (2 * N);
+        let start = 2 * N - usize::from(exponent) % (2 * N);
         self.bytes.as_flattened()[start..].first_chunk().unwrap_or(&self.bytes[0])
     }
 

@@ -42,10 +42,16 @@ pub trait Lanes:
         self - other
     }
 
-    /// Adds the high four bits of each byte to that byte of `self`, where no byte may carry.
+    /// Adds `bytes` to two running sums, in a form that only [`Self::nibble_sums`] reads.
     #[inline(always)]
-    fn add_high_nibbles(self, bytes: Self) -> Self {
-        self.wrapping_add((bytes >> 4) & Self::splat(0x0f0f_0f0f))
+    fn add_nibbles([whole, high]: [Self; 2], bytes: Self) -> [Self; 2] {
+        [whole.wrapping_add(bytes), high.wrapping_add((bytes >> 4) & Self::splat(0x0f0f_0f0f))]
+    }
+
+    /// For each byte, the sum of its low four bits and the sum of its high four. Both must fit a byte.
+    #[inline(always)]
+    fn nibble_sums([whole, high]: [Self; 2]) -> [Self; 2] {
+        [whole.wrapping_sub(high << 4), high]
     }
 
     /// `sums` + a·b.
@@ -109,32 +115,34 @@ pub fn dot<V: Lanes>(ring: &Ring, a: &[Coefficients], b: &[Coefficients], out: &
 #[inline(always)]
 pub fn sparse_product<V: Lanes>(s: &Rotations, terms: &[u16], out: &mut Coefficients) {
     let count = const { V::BYTES_AT_ONCE / size_of::<V>() };
+    // Scalar code stays plain, for the compiler to vectorise.
+    let is_vector = size_of::<V>() > size_of::<i32>();
+    let in_threes = is_vector && s.three_fit_a_nibble();
     lanes_mut::<V>(out).fill(V::splat(-s.bias(terms)));
     for run in s.runs(terms) {
         // The barrier keeps `out` in memory. In registers it would not fit.
-        let (first_half, second_half) = black_box(&mut *out).split_at_mut(N / 2);
+        let (first_half, second_half) = if is_vector { black_box(&mut *out) } else { &mut *out }.split_at_mut(N / 2);
         for block in 0..const { N / 2 / V::BYTES_AT_ONCE } {
             let start = block * V::BYTES_AT_ONCE;
             let (mut low, mut high) = ([V::zeroed(); 16], [V::zeroed(); 16]);
             let load = |exponent: u16, i: usize| -> V {
                 pod_read_unaligned(&s.rotated(exponent)[start..][i * size_of::<V>()..][..size_of::<V>()])
             };
-            let (threes, ones) = if s.three_fit_a_nibble() { run.as_chunks() } else { (&[][..], run) };
+            let (threes, ones) = if in_threes { run.as_chunks() } else { (&[][..], run) };
             for &[a, b, c] in threes {
                 for i in 0..count {
                     let bytes = load(a, i).wrapping_add(load(b, i)).wrapping_add(load(c, i));
-                    (low[i], high[i]) = (low[i].wrapping_add(bytes), high[i].add_high_nibbles(bytes));
+                    [low[i], high[i]] = V::add_nibbles([low[i], high[i]], bytes);
                 }
             }
             for &exponent in ones {
                 for i in 0..count {
                     let bytes = load(exponent, i);
-                    (low[i], high[i]) = (low[i].wrapping_add(bytes), high[i].add_high_nibbles(bytes));
+                    [low[i], high[i]] = V::add_nibbles([low[i], high[i]], bytes);
                 }
             }
-            // `low` has summed whole bytes.
             for i in 0..count {
-                low[i] = low[i].wrapping_sub(high[i] << 4);
+                [low[i], high[i]] = V::nibble_sums([low[i], high[i]]);
             }
             add_bytes(&mut first_half[start..][..V::BYTES_AT_ONCE], bytes_of(&low));
             add_bytes(&mut second_half[start..][..V::BYTES_AT_ONCE], bytes_of(&high));

@@ -112,11 +112,12 @@ impl<'a> States<'a> {
 
         let (from, mut words) = (&self.from[first..][..LANES], [W::zeroed(); 25]);
         for (n, square) in words.as_chunks_mut::<LANES>().0.iter_mut().take(24 / LANES).enumerate() {
-            for (row, state) in square.iter_mut().zip(from) {
+            let mut rows = [W::zeroed(); LANES];
+            for (row, state) in rows.iter_mut().zip(from) {
                 // SAFETY: the state is valid, and these are among its first 24 words.
                 *row = unsafe { state.cast::<W>().add(n).read_unaligned() };
             }
-            *square = transpose(*square);
+            *square = transpose(rows);
         }
         let mut last = [0u64; LANES];
         for (word, state) in last.iter_mut().zip(from) {

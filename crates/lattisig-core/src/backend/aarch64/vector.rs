@@ -53,7 +53,9 @@ impl Lanes for I32x4 {
         fn splat(value: i32) -> Self { Self::new(vdupq_n_s32(value)) }
         fn sign_mask(self) -> Self { Self::new(vshrq_n_s32::<31>(self.get())) }
         fn any_negative(self) -> bool { vminvq_s32(self.get()) < 0 }
-        fn add_high_nibbles(self, bytes: Self) -> Self { Self::new(vsraq_n_u8::<4>(self.get(), bytes.get())) }
+        fn add_nibbles(sums: [Self; 2], bytes: Self) -> [Self; 2] {
+            [sums[0] + bytes, Self::new(vsraq_n_u8::<4>(sums[1].get(), bytes.get()))]
+        }
 
         // Read as unsigned, a negative lane is the larger one.
         fn add_if_negative(self, modulus: Self) -> Self { Self::new(vminq_u32(self.get(), (self + modulus).get())) }

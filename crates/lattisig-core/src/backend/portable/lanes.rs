@@ -18,13 +18,20 @@ unsafe impl bytemuck::Pod for Four {}
 #[inline(never)]
 #[allow(clippy::needless_range_loop, reason = "`lane` is the inner index")]
 fn round_of_four(a: &[Four; 25], out: &mut [Four; 25], constant: u64) {
-    let c = &mut [[Single(0); 4]; 5];
+    let c = &mut [Four([0; 4]); 5];
     // `% 4` spares the closures a bounds check, with which opt-level "z" would not inline them.
     for lane in 0..4 {
-        [c[0][lane], c[1][lane], c[2][lane], c[3][lane], c[4][lane]] = parities(|i| Single(a[i].0[lane % 4]));
+        let [Single(c0), Single(c1), Single(c2), Single(c3), Single(c4)] = parities(|i| Single(a[i].0[lane % 4]));
+        [c[0].0[lane], c[1].0[lane], c[2].0[lane], c[3].0[lane], c[4].0[lane]] = [c0, c1, c2, c3, c4];
     }
     for lane in 0..4 {
-        let c = [c[0][lane], c[1][lane], c[2][lane], c[3][lane], c[4][lane]];
+        let c = [
+            Single(c[0].0[lane]),
+            Single(c[1].0[lane]),
+            Single(c[2].0[lane]),
+            Single(c[3].0[lane]),
+            Single(c[4].0[lane]),
+        ];
         round(|i| Single(a[i].0[lane % 4]), c, constant, |i, word| out[i].0[lane % 4] = word.0);
     }
 }

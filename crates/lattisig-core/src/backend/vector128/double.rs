@@ -69,7 +69,13 @@ impl Lanes for I32x8 {
 
     const SUMS_AT_ONCE: usize = I32x4::SUMS / 4;
 
-    on_halves!(sign_mask() add_if_negative(modulus) subtract_if_at_least(modulus) add_high_nibbles(bytes));
+    on_halves!(sign_mask() add_if_negative(modulus) subtract_if_at_least(modulus));
+
+    #[inline(always)]
+    fn add_nibbles([whole, high]: [Self; 2], bytes: Self) -> [Self; 2] {
+        let [first, second] = halves!(|i| I32x4::add_nibbles([whole.0[i], high.0[i]], bytes.0[i]));
+        halves!(|i| Self([first[i], second[i]]))
+    }
 
     #[inline(always)]
     fn splat(value: i32) -> Self {

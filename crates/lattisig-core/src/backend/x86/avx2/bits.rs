@@ -6,7 +6,7 @@ use bytemuck::{must_cast, must_cast_slice, must_cast_slice_mut};
 
 use super::vector::I32x8;
 use crate::backend::lanewise::Lanes;
-use crate::backend::{Candidates, Code, Progress, portable};
+use crate::backend::{Candidates, Code, Coefficients, N, Progress, ones, portable};
 use crate::secret::declassify;
 
 /// Spreads 8 fields over the 8 lanes. They take as many bytes as one takes bits.
@@ -67,8 +67,16 @@ fn load(bytes: &[u8], start: usize) -> __m128i {
 #[target_feature(enable = "avx2")]
 pub fn unpack(code: Code, bytes: &[u8], values: &mut [i32]) {
     let (gather, stride) = (Gather::new(code.bits, code.bits, 0), code.bits as usize % 32);
-    let mut values = must_cast_slice_mut::<_, I32x8>(values.as_chunks_mut::<8>().0).iter_mut();
-    let mut rest = bytes;
+    let values = must_cast_slice_mut::<_, I32x8>(values.as_chunks_mut::<8>().0);
+    let (mut rest, mut done) = (bytes, 0);
+    for four in values.as_chunks_mut::<4>().0 {
+        let Some(windows) = rest.get(..3 * stride + 32) else { break };
+        for (i, values) in four.iter_mut().enumerate() {
+            *values = code.convert(gather.first(&windows[i * stride..].as_chunks().0[0]));
+        }
+        (rest, done) = (&rest[4 * stride..], done + 4);
+    }
+    let mut values = values[done..].iter_mut();
     while let Some(window) = rest.first_chunk() {
         let Some(values) = values.next() else { return };
         *values = code.convert(gather.first(window));
@@ -95,11 +103,43 @@ static COMPACT: [[u8; 8]; 256] = {
 
 #[target_feature(enable = "avx2,popcnt")]
 pub fn accept(rule: &Candidates, bytes: &[u8], out: &mut [i32]) -> Progress {
-    if rule.stride == 24 && rule.odd_skip == 0 {
-        accept_with::<true>(rule, bytes, out)
-    } else {
-        accept_with::<false>(rule, bytes, out)
+    let quickly = match (rule.stride, rule.bits, rule.odd_skip) {
+        (24, _, 0) => Some(accept_with::<true>(rule, bytes, out)),
+        (4, 4, 0) => accept_nibbles(rule.limit, bytes, out),
+        _ => None,
+    };
+    quickly.unwrap_or_else(|| accept_with::<false>(rule, bytes, out))
+}
+
+/// A whole polynomial from 32 candidates at a time, which stay bytes until the end. Gives up if `bytes` runs short.
+#[inline]
+#[target_feature(enable = "avx2,popcnt")]
+fn accept_nibbles(limit: i32, bytes: &[u8], out: &mut [i32]) -> Option<Progress> {
+    let out = <&mut Coefficients>::try_from(out).ok()?;
+    let (mut values, mut accepted) = ([0u8; N + 64], 0);
+    for (n, &window) in bytes.as_chunks::<16>().0.iter().enumerate() {
+        let pairs = _mm256_cvtepu8_epi16(must_cast(window));
+        let candidates = _mm256_and_si256(_mm256_or_si256(pairs, _mm256_slli_epi16::<4>(pairs)), _mm256_set1_epi8(0xf));
+        // Public: which candidates are dropped says nothing about those that are kept.
+        let kept =
+            declassify(_mm256_movemask_epi8(_mm256_cmpgt_epi8(_mm256_set1_epi8(limit as i8), candidates)) as u32);
+        let sets = kept.to_le_bytes();
+        // The shuffle works within halves of 16 bytes, so every second order points 8 further on.
+        let orders = must_cast([0, 1, 2, 3].map(|i| COMPACT[usize::from(sets[i])]));
+        let orders = _mm256_add_epi8(orders, _mm256_setr_epi64x(0, 0x0808_0808_0808_0808, 0, 0x0808_0808_0808_0808));
+        let groups: [[u8; 8]; 4] = must_cast(_mm256_shuffle_epi8(candidates, orders));
+        for (i, group) in groups.iter().enumerate() {
+            let before = (kept & ((1 << (8 * i)) - 1)).count_ones() as usize;
+            values[accepted % N + before..][..8].copy_from_slice(group);
+        }
+        if accepted + kept.count_ones() as usize >= N {
+            out.iter_mut().zip(&values).for_each(|(out, &value)| *out = value.into());
+            let last = ones(kept.into()).nth(N - 1 - accepted)? as usize;
+            return Some(Progress { bits_read: 4 * (32 * n + last + 1), accepted: N });
+        }
+        accepted += kept.count_ones() as usize;
     }
+    None
 }
 
 /// The matrix has most of the candidates, and gains from constant shuffles.
@@ -152,9 +192,12 @@ pub fn pack(code: Code, values: &[i32], bytes: &mut [u8]) {
     let bits = code.bits as i32;
     match bits {
         ..=6 => store_merged(code, values, bytes, |[a, b, c, d]| {
-            let (ab, cd) = (_mm256_packus_epi32(field(a), field(b)), _mm256_packus_epi32(field(c), field(d)));
+            // These values fit a byte, so they are converted as bytes.
+            let (ab, cd) = (_mm256_packs_epi32(a.get(), b.get()), _mm256_packs_epi32(c.get(), d.get()));
             let order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
-            let fields = _mm256_permutevar8x32_epi32(_mm256_packus_epi16(ab, cd), order);
+            let narrow = _mm256_permutevar8x32_epi32(_mm256_packs_epi16(ab, cd), order);
+            let (flip, offset) = (_mm256_set1_epi8(code.flip as i8), _mm256_set1_epi8(code.offset as i8));
+            let fields = _mm256_add_epi8(_mm256_xor_si256(narrow, flip), offset);
             merge_64(merge_32(merge_16(merge_8(fields, bits), 2 * bits), 4 * bits), 8 * bits)
         }),
         7..=14 => store_merged(code, values, bytes, |[a, b]| {

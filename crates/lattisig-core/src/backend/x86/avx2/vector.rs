@@ -81,6 +81,19 @@ impl Lanes for I32x8 {
             high_halves(_mm256_sub_epi32(sums[0], even), _mm256_sub_epi32(sums[1], odd))
         }
 
+        // Without a mask, the high nibbles of the even bytes are summed with 16 times the next byte's low ones.
+        fn add_nibbles(sums: [Self; 2], bytes: Self) -> [Self; 2] {
+            let shifted = _mm256_srli_epi16::<4>(bytes.get());
+            [Self::new(_mm256_add_epi8(sums[0].get(), bytes.get())), Self::new(_mm256_add_epi8(sums[1].get(), shifted))]
+        }
+        // In each pair of bytes, the sum of each nibble follows from that of the one above it.
+        fn nibble_sums(sums: [Self; 2]) -> [Self; 2] {
+            let ([whole, mixed], in_each_byte) = (sums, Self::splat(!0x0f0f_0f0f));
+            let odd_low = Self::new(_mm256_sub_epi8(whole.get(), ((mixed << 4) & in_each_byte).get()));
+            let high = Self::new(_mm256_sub_epi8(mixed.get(), ((odd_low >> 4) & Self::splat(0x00f0_00f0)).get()));
+            [Self::new(_mm256_sub_epi8(whole.get(), ((high << 4) & in_each_byte).get())), high]
+        }
+
         fn splat(value: i32) -> Self { Self::new(_mm256_set1_epi32(value)) }
         fn sign_mask(self) -> Self { Self::new(_mm256_srai_epi32::<31>(self.get())) }
         fn any_negative(self) -> bool { _mm256_movemask_ps(_mm256_castsi256_ps(self.get())) != 0 }
