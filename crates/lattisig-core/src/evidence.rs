@@ -49,7 +49,7 @@ pub type Kernel = (&'static str, fn(Backend, &mut Operands));
 
 pub const KERNELS: &[Kernel] = &[
     ("keccak", |b, o| b.keccak(&mut o.states[0])),
-    ("permute_lanes", |b, o| b.permute_lanes(&mut States::in_place(&mut o.states[..b.lanes()]))),
+    ("permute_lanes", |b, o| b.permute_lanes({ States::NONE }.set(&mut o.states[..b.lanes()]))),
     ("ntt", |b, o| b.ntt(P.ring, &mut o.r)),
     ("dot", |b, o| b.dot(P.ring, from_ref(&o.r), from_ref(&o.r), &mut o.out)),
     ("inverse_ntt", |b, o| b.inverse_ntt(P.ring, &mut o.r)),

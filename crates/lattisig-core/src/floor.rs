@@ -26,7 +26,7 @@ pub fn repeat<P: ParameterSet>(backend: Backend, unit: Unit, calls: usize) -> us
     for _ in 0..calls {
         let polys = black_box(polys.as_mut());
         match unit {
-            Unit::Permutation => States::in_place(&mut states[..backend.lanes()]).permute(backend),
+            Unit::Permutation => { States::NONE }.set(&mut states[..backend.lanes()]).permute(backend),
             // Zeros stay within the kernels' bounds, and take as long as any other value.
             Unit::Transform => polys.iter_mut().for_each(|poly| backend.ntt(ring, poly)),
             Unit::InverseTransform => polys.iter_mut().for_each(|poly| backend.inverse_ntt(ring, poly)),

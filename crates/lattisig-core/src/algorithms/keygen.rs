@@ -17,7 +17,7 @@ use crate::{Error, ParameterSet};
 #[inline(never)]
 pub fn generate<P: ParameterSet>(steps: Steps, xi: &[u8], private: &mut [u8], public: &mut [u8]) -> Result<(), Error> {
     let _scope = keygen_scope::<P>();
-    let hashing: &mut Hashing<P> = &mut Hashing::<P>::for_keygen(steps);
+    let hashing: &mut Hashing<P> = &mut Hashing::<P>::for_streams(steps);
 
     // 1: (ρ, ρ′, K) = H(ξ ‖ k ‖ l)
     let mut buffer = Secret::ZERO;
@@ -95,7 +95,7 @@ pub fn load<P: ParameterSet>(
     private.copy_from_slice(expanded);
     // Public: ρ is part of the public key.
     declassify_in_place(layout.rho.of_mut(private));
-    complete::<P>(steps, &mut Hashing::<P>::for_keygen(steps), private, public)?;
+    complete::<P>(steps, &mut Hashing::<P>::for_streams(steps), private, public)?;
     check_field(expanded, layout.t0, layout.t0.of(private), KeyField::T0)?;
     check_field(expanded, layout.tr, layout.tr.of(private), KeyField::Tr)
 }

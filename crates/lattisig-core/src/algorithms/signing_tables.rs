@@ -36,7 +36,7 @@ impl<P: ParameterSet> Tables<P> {
         }
 
         // 5: Â = ExpandA(ρ)
-        let hashing: &mut Hashing<P> = &mut Hashing::<P>::for_signing(steps);
+        let hashing: &mut Hashing<P> = &mut Hashing::<P>::for_streams(steps);
         hashing.start_expand_a([steps.p.private.rho.of(private)]);
         self.a_hat.as_mut().iter_mut().try_for_each(|row| hashing.next_row_of_a(row.as_mut()))
     }

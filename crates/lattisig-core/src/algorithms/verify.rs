@@ -73,7 +73,7 @@ unsafe impl bytemuck::Zeroable for Hashes {}
 pub type Verdict = Result<(), Error>;
 
 /// The verdict on each of up to `N` jobs, which is at most as many as a backend has lanes.
-#[inline]
+#[inline(never)]
 pub fn verify_each<P: ParameterSet, const N: usize>(
     steps: Steps,
     jobs: &mut [Result<Job<'_, P>, Error>],
@@ -93,7 +93,7 @@ pub fn verify_each<P: ParameterSet, const N: usize>(
     if has_bytes {
         with_bytes(steps, &mut run)
     } else {
-        run(&mut Hashing::<P>::for_prepared_key(steps), &mut [])
+        run(&mut Hashing::<P>::without_streams(steps), &mut [])
     }
     verdicts
 }

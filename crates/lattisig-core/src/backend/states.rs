@@ -45,14 +45,17 @@ impl<'a> States<'a> {
         self.len
     }
 
-    /// As many of `states` as there are lanes, each to be permuted once, in place.
+    /// Takes as many of `states` as there are lanes, in place of any so far. Each is permuted once, where it is.
+    // Returning a new value would copy the pointers before their stores have left the CPU's queue, which stalls it.
     #[inline(always)]
-    pub fn in_place(states: impl IntoIterator<Item = &'a mut State>) -> Self {
-        let (mut from, mut len) = (Self::NONE.from, 0);
-        for (from, state) in from.iter_mut().zip(states) {
-            (*from, len) = (ptr::from_mut(state), len + 1);
+    pub fn set(&mut self, states: impl IntoIterator<Item = &'a mut State>) -> &mut Self {
+        let mut len = 0;
+        for ((from, to), state) in self.from.iter_mut().zip(&mut self.to).zip(states) {
+            let state = ptr::from_mut(state);
+            (*from, *to, len) = (state, state, len + 1);
         }
-        Self { from, to: from, len, ..Self::NONE }
+        (self.len, self.times, self.step) = (len, 1, 0);
+        self
     }
 
     /// Adds states that lie in `bytes`, which must be aligned, until there are `len` in all. `next` gives the word at

@@ -217,7 +217,7 @@ impl<'a, P: ParameterSet> Window<'a, P> {
         }
         self.is_used = true;
         if let Ok(signer) = signer {
-            signer.begin(&mut Hashing::<P>::for_prepared_key(signer.steps), &requests, &mut memory.jobs[first..]);
+            signer.begin(&mut Hashing::<P>::without_streams(signer.steps), &requests, &mut memory.jobs[first..]);
         }
         // The places start again from a low number, so that no batch is long enough to overflow them.
         let (start, count) = (self.places.start % WINDOW, self.group.iter().flatten().count());
@@ -229,7 +229,7 @@ impl<'a, P: ParameterSet> Window<'a, P> {
     #[inline(never)]
     fn finish_oldest(&mut self, signer: &Signer<'_, P>, memory: &mut BatchMemory<P>) {
         let _scope = signing_scope::<P>();
-        let hashing: &mut Hashing<P> = &mut Hashing::<P>::for_batch_signing(signer.steps);
+        let hashing: &mut Hashing<P> = &mut Hashing::<P>::for_streams(signer.steps);
         let lanes = signer.steps.backend.lanes();
         let BatchMemory { attempts, work, jobs, signatures } = memory;
         while self.oldest_outcome().is_none() {

@@ -50,9 +50,10 @@ pub fn verify_batch<'k, 'a, P: ParameterSet>(
     items: impl IntoIterator<Item = (BatchKey<'k, P>, Message<'a, P>, &'a [u8])>,
 ) -> impl Iterator<Item = Result<(), Error>> {
     let (mut items, mut verdicts) = (items.into_iter().fuse(), [Err(Error::InvalidSignature); MAX_LANES]);
-    let mut unread = 0..0;
+    let mut unread = MAX_LANES..MAX_LANES;
     from_fn(move || {
-        if unread.is_empty() {
+        // A short group was the last.
+        if unread.is_empty() && unread.end == MAX_LANES {
             unread = 0..verify_next(backend, &mut items, &mut verdicts);
         }
         unread.next().map(|n| verdicts[n])

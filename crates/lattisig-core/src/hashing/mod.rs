@@ -44,9 +44,9 @@ impl<P: ParameterSet> Hashing<P> {
         Hashing { steps, streams: Queue::new(steps.backend) }
     }
 
-    /// The next rows of Â come while a row of t1 is hashed.
+    /// Twice as many as there are lanes keep those full to the end, beside a short hash too.
     #[inline(always)]
-    pub fn for_keygen(steps: Steps) -> Hashing<P, Room<{ room(16) }>> {
+    pub fn for_streams(steps: Steps) -> Hashing<P, Room<{ room(16) }>> {
         Self::new(steps)
     }
 
@@ -56,21 +56,15 @@ impl<P: ParameterSet> Hashing<P> {
         Self::new(steps)
     }
 
-    /// The masks of several messages fill the lanes twice over.
-    #[inline(always)]
-    pub fn for_batch_signing(steps: Steps) -> Hashing<P, Room<{ room(16) }>> {
-        Self::new(steps)
-    }
-
     /// Much of Â comes while the public key is hashed.
     #[inline(always)]
     pub fn for_public_key(steps: Steps) -> Hashing<P, Room<{ room(32) }>> {
         Self::new(steps)
     }
 
-    /// For a verifier that has Â and tr already.
+    /// For hashes alone.
     #[inline(always)]
-    pub fn for_prepared_key(steps: Steps) -> Hashing<P, Room<0>> {
+    pub fn without_streams(steps: Steps) -> Hashing<P, Room<0>> {
         Self::new(steps)
     }
 }

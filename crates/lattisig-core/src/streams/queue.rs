@@ -267,7 +267,7 @@ impl<X: Xof> Queue<X> {
 impl<X: Xof> Permute for &mut Queue<X> {
     #[inline(never)]
     fn permute(&mut self, state: &mut State) {
-        self.permute_beside(&mut States::in_place([state]));
+        self.permute_beside({ States::NONE }.set([state]));
     }
 }
 

@@ -57,7 +57,7 @@ impl<X: Xof> Queue<X> {
             if count == 0 {
                 return;
             }
-            self.permute_beside(&mut States::in_place(lanes[..count].iter_mut().flatten().map(Input::fill_block)));
+            self.permute_beside({ States::NONE }.set(lanes[..count].iter_mut().flatten().map(Input::fill_block)));
             for n in (0..count).rev() {
                 if lanes[n].as_ref().is_some_and(|input| input.is_padded) {
                     count -= 1;
