@@ -14,21 +14,11 @@ unsafe impl Zeroable for State {}
 // SAFETY: its 200 bytes need no padding.
 unsafe impl bytemuck::Pod for State {}
 
-/// The order of a round's steps that suits a CPU.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[allow(dead_code, reason = "not every target has each")]
-pub enum Order {
-    /// θ, ρ and χ for one plane after another, which needs the fewest registers.
-    Planes,
-    /// θ and ρ for one column after another, and then χ. The registers must hold the whole state.
-    Columns,
-    /// The same, with θ by [`Word::xor_both`].
-    FusedColumns,
-}
-
 /// The same 64-bit word of one or more states.
 pub trait Word: Copy + BitXor<Output = Self> {
-    const ORDER: Order = Order::Planes;
+    /// Whether to apply θ to all words before the next step, and with [`Self::xor_both`]. That suits a CPU
+    /// with three-input logic, whose registers hold the whole state.
+    const THETA_FIRST: bool = false;
 
     fn splat(value: u64) -> Self;
 
@@ -41,12 +31,6 @@ pub trait Word: Copy + BitXor<Output = Self> {
     #[inline(always)]
     fn xor_both(self, b: Self, c: Self) -> Self {
         self ^ b ^ c
-    }
-
-    /// Marks a step of χ whose inputs are needed again, so that fusing it with the next would take a copy.
-    #[inline(always)]
-    fn unfused(self) -> Self {
-        self
     }
 
     /// `self ^ d`, rotated right. Some CPUs have one instruction for that.
@@ -80,71 +64,46 @@ pub fn parities<W: Word>(a: impl Fn(usize) -> W) -> [W; 5] {
     parity!(0 1 2 3 4)
 }
 
-/// How far ρ rotates each word to the left: Table 2.
-const RHO: [u32; 25] = [0, 1, 62, 28, 27, 36, 44, 6, 55, 20, 3, 10, 43, 25, 39, 41, 45, 15, 21, 8, 18, 2, 61, 56, 14];
-
 /// One round, from `a` and its [`parities`]. Gives `out` each new word, with its index.
 #[inline(always)]
-pub fn round<W: Word>(a: impl Fn(usize) -> W, c: [W; 5], constant: u64, mut out: impl FnMut(usize, W)) {
-    // D in Algorithm 1.
-    macro_rules! d {
-        ($x:literal) => {
-            c[($x + 4) % 5] ^ c[($x + 1) % 5].rotate(1)
-        };
+pub fn round<W: Word>(a: impl Fn(usize) -> W, c: [W; 5], constant: u64, out: impl FnMut(usize, W)) {
+    if W::THETA_FIRST {
+        macro_rules! columns {
+            ($($x:literal)*) => { [$({
+                let (left, right) = (c[($x + 4) % 5], c[($x + 1) % 5].rotate(1));
+                columns!($x, left, right: 0 5 10 15 20)
+            }),*] };
+            ($x:literal, $left:ident, $right:ident: $($y:literal)*) => { [$(a($x + $y).xor_both($left, $right)),*] };
+        }
+        let columns = columns!(0 1 2 3 4);
+        after_theta(|i| columns[i % 5][i / 5], [W::splat(0); 5], constant, out);
+    } else {
+        macro_rules! d {
+            ($($x:literal)*) => { [$(c[($x + 4) % 5] ^ c[($x + 1) % 5].rotate(1)),*] };
+        }
+        after_theta(a, d!(0 1 2 3 4), constant, out);
     }
-    macro_rules! theta_and_rho {
-        ($i:expr, $d:expr) => {
-            a($i).xor_and_rotate::<{ (64 - RHO[$i] as i32) % 64 }>($d)
-        };
-    }
-    // Each plane of the output is χ and ι on the five words that π brings there. `$word` gives those after ρ.
-    macro_rules! planes {
-        ($word:ident) => {
-            planes!($word, 0: 0 6 12 18 24; W::splat(constant));
-            planes!($word, 5: 3 9 10 16 22);
-            planes!($word, 10: 1 7 13 19 20);
-            planes!($word, 15: 4 5 11 17 23);
-            planes!($word, 20: 2 8 14 15 21);
-        };
-        ($word:ident, $y:literal: $($from:literal)* $(; $iota:expr)?) => {
-            let b = [$($word!($from)),*];
-            out($y, b[0] ^ b[1].and_not(b[2]).unfused() $(^ $iota)?);
-            out($y + 1, b[1] ^ b[2].and_not(b[3]).unfused());
+}
+
+/// The rest of a round, where θ leaves `a(x + 5y) ^ d[x]`.
+#[inline(always)]
+fn after_theta<W: Word>(a: impl Fn(usize) -> W, d: [W; 5], constant: u64, mut out: impl FnMut(usize, W)) {
+    // One plane of the output: ρ on the five words that π brings there, then χ and ι.
+    macro_rules! plane {
+        ($y:literal: $($from:literal by $rho:literal),* $(; $iota:expr)?) => {
+            let b = [$(a($from).xor_and_rotate::<{ (64 - $rho) % 64 }>(d[$from % 5])),*];
+            out($y, b[0] ^ b[1].and_not(b[2]) $(^ $iota)?);
+            out($y + 1, b[1] ^ b[2].and_not(b[3]));
             out($y + 2, b[2] ^ b[3].and_not(b[4]));
             out($y + 3, b[3] ^ b[4].and_not(b[0]));
             out($y + 4, b[4] ^ b[0].and_not(b[1]));
         };
     }
-
-    if const { matches!(W::ORDER, Order::Planes) } {
-        let d = [d!(0), d!(1), d!(2), d!(3), d!(4)];
-        macro_rules! now {
-            ($i:literal) => {
-                theta_and_rho!($i, d[$i % 5])
-            };
-        }
-        planes!(now);
-    } else {
-        macro_rules! columns {
-            ($($x:literal)*) => { [$(columns!($x: 0 5 10 15 20)),*] };
-            ($x:literal: $($y:literal)*) => {
-                if const { matches!(W::ORDER, Order::FusedColumns) } {
-                    let (left, right) = (c[($x + 4) % 5], c[($x + 1) % 5].rotate(1));
-                    [$(a($x + $y).xor_both(left, right).xor_and_rotate::<{ (64 - RHO[$x + $y] as i32) % 64 }>(W::splat(0))),*]
-                } else {
-                    let d = d!($x);
-                    [$(theta_and_rho!($x + $y, d)),*]
-                }
-            };
-        }
-        let columns = columns!(0 1 2 3 4);
-        macro_rules! before {
-            ($i:literal) => {
-                columns[$i % 5][$i / 5]
-            };
-        }
-        planes!(before);
-    }
+    plane!(0: 0 by 0, 6 by 44, 12 by 43, 18 by 21, 24 by 14; W::splat(constant));
+    plane!(5: 3 by 28, 9 by 20, 10 by 3, 16 by 45, 22 by 61);
+    plane!(10: 1 by 1, 7 by 6, 13 by 25, 19 by 8, 20 by 18);
+    plane!(15: 4 by 27, 5 by 36, 11 by 10, 17 by 15, 23 by 56);
+    plane!(20: 2 by 62, 8 by 55, 14 by 39, 15 by 41, 21 by 2);
 }
 
 /// All 24 rounds.

@@ -22,7 +22,7 @@ enum Level {
     /// AVX-512 on a CPU that runs it 256 bits at a time, where eight lanes cost twice as much as four.
     Avx512InHalves,
     Avx512,
-    /// The same with eight lanes for the price of one, and a Keccak round of its own.
+    /// The same with eight lanes for the price of one, and Keccak rounds of its own.
     Zen5,
 }
 

@@ -6,8 +6,8 @@
 use core::hint::black_box;
 use core::mem::MaybeUninit;
 
-use super::Cpu;
-use super::words::{U64x4, U64x8, Zen, transpose_4, transpose_8};
+use super::{Cpu, keccak_zen};
+use super::words::{U64x4, U64x8, transpose_4, transpose_8};
 use crate::backend::keccak::{State, Word, permute};
 use crate::backend::{States, states};
 
@@ -25,8 +25,21 @@ pub fn keccak(cpu: Cpu, state: &mut State) {
         states::store_lane::<_, 4>(&words, state);
     }
 
+    #[target_feature(enable = "avx512f")]
+    fn on_zen(state: &mut State) {
+        let mut words = states::load_lane::<U64x8, 8>(state);
+        keccak_zen::permute(&mut words);
+        states::store_lane::<_, 8>(&words, state);
+    }
+
     // SAFETY: a `Cpu` has AVX2, BMI1 and BMI2, and says whether it has the others.
-    unsafe { if cpu.has_vl() { fused(state) } else { scalar(state) } }
+    unsafe {
+        match cpu.has_vl() {
+            false => scalar(state),
+            true if cpu.is_zen_5() => on_zen(state),
+            true => fused(state),
+        }
+    }
 }
 
 /// With AVX-512VL the state stays in registers from block to block. Without, this takes nothing.
@@ -82,15 +95,15 @@ pub fn permute_lanes(cpu: Cpu, states: &mut States<'_>) {
     #[target_feature(enable = "avx512f")]
     fn eight_on_zen(states: &mut States<'_>) {
         align_spills();
-        states::permute_lanes::<Zen, 8>(states, |rows| bytemuck::must_cast(transpose_8(bytemuck::must_cast(rows))));
+        states.as_words(0, |rows| transpose_8(rows), |words| keccak_zen::permute(words));
     }
 
     // SAFETY: a `Cpu` has AVX2, and says whether it has the other two.
     unsafe {
         match cpu.has_vl() {
             false => four(states),
-            true if states.len() <= 4 => four_fused(states),
             true if cpu.is_zen_5() => eight_on_zen(states),
+            true if states.len() <= 4 => four_fused(states),
             true => eight(states),
         }
     }

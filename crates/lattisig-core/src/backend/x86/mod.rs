@@ -4,6 +4,7 @@ pub mod avx2;
 pub mod avx512;
 mod cpu;
 pub mod keccak;
+mod keccak_zen;
 mod words;
 
 pub use avx2::Twiddles;

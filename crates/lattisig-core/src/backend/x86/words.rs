@@ -1,12 +1,11 @@
 //! Registers as the words of four and of eight Keccak states.
 
-use core::arch::asm;
 use core::arch::x86_64::*;
 use core::ops::BitXor;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::backend::keccak::{Order, Word};
+use crate::backend::keccak::Word;
 use crate::backend::vector::methods;
 
 /// The truth table of a ^ b ^ c.
@@ -39,7 +38,7 @@ impl<const VL: bool> BitXor for U64x4<VL> {
 }
 
 impl<const VL: bool> Word for U64x4<VL> {
-    const ORDER: Order = if VL { Order::FusedColumns } else { Order::Planes };
+    const THETA_FIRST: bool = VL;
 
     methods! {
         fn splat(value: u64) -> Self { Self(_mm256_set1_epi64x(value as i64)) }
@@ -65,53 +64,13 @@ impl BitXor for U64x8 {
 }
 
 impl Word for U64x8 {
-    const ORDER: Order = Order::FusedColumns;
+    const THETA_FIRST: bool = true;
 
     methods! {
         fn splat(value: u64) -> Self { Self(_mm512_set1_epi64(value as i64)) }
         fn and_not(self, other: Self) -> Self { Self(_mm512_andnot_si512(self.0, other.0)) }
         fn rotate(self, left: u32) -> Self { Self(_mm512_rolv_epi64(self.0, _mm512_set1_epi64(left.into()))) }
         fn xor_both(self, b: Self, c: Self) -> Self { Self(_mm512_ternarylogic_epi64::<XOR3>(self.0, b.0, c.0)) }
-    }
-}
-
-/// Eight words for Zen 5, which issues three-input logic at little more than half the rate of plain logic. With less of
-/// it, and rotations spread between the XORs, a permutation takes a tenth less time.
-#[derive(Clone, Copy)]
-#[repr(transparent)]
-pub struct Zen(pub U64x8);
-
-// SAFETY: it is a transparent wrapper of a vector of integers.
-unsafe impl Zeroable for Zen {}
-// SAFETY: as above.
-unsafe impl Pod for Zen {}
-
-/// Makes the compiler compute `word` here, and fuse it with nothing that follows.
-#[inline]
-#[target_feature(enable = "avx512f")]
-fn settled(U64x8(mut word): U64x8) -> Zen {
-    // SAFETY: the template is a comment, so no instruction runs.
-    unsafe { asm!("/* {0} */", inout(zmm_reg) word, options(nomem, nostack, preserves_flags)) };
-    Zen(U64x8(word))
-}
-
-impl BitXor for Zen {
-    type Output = Self;
-
-    methods! {
-        fn bitxor(self, other: Self) -> Self { settled(self.0 ^ other.0) }
-    }
-}
-
-impl Word for Zen {
-    const ORDER: Order = Order::Columns;
-
-    methods! {
-        fn splat(value: u64) -> Self { Self(U64x8(_mm512_set1_epi64(value as i64))) }
-        fn and_not(self, other: Self) -> Self { Self(U64x8(_mm512_andnot_si512(self.0.0, other.0.0))) }
-        fn rotate(self, left: u32) -> Self { Self(U64x8(_mm512_rolv_epi64(self.0.0, _mm512_set1_epi64(left.into())))) }
-        fn xor_both(self, b: Self, c: Self) -> Self { settled(self.0.xor_both(b.0, c.0)) }
-        fn unfused(self) -> Self { settled(self.0) }
     }
 }
 
