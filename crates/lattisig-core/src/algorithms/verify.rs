@@ -72,7 +72,7 @@ unsafe impl bytemuck::Zeroable for Hashes {}
 
 pub type Verdict = Result<(), Error>;
 
-/// The verdict on each of up to `N` jobs, which is at most as many as a backend has lanes.
+/// The verdict on each of up to `N` jobs. The queue takes the keys of at most `MAX_LANES`.
 #[inline(never)]
 pub fn verify_each<P: ParameterSet, const N: usize>(
     steps: Steps,

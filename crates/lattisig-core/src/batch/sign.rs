@@ -27,7 +27,7 @@ const WINDOW: usize = match MAX_LANES {
 };
 
 /// Working memory for [`PrivateKey::sign_batch`]. It can be a `static`, and serves one batch after another. Each batch
-/// wipes it when dropped. On x86-64 it has 168, 221 and 297 KiB for the ML-DSA sets.
+/// wipes its secrets when dropped. On x86-64 it has 168, 221 and 297 KiB for the ML-DSA sets.
 pub struct BatchMemory<P: ParameterSet> {
     attempts: [Attempt<P>; MAX_LANES],
     work: Work<P>,
@@ -64,7 +64,8 @@ impl<P: ParameterSet> PrivateKey<P> {
     /// results that have been read.
     ///
     /// `randomness` is called once for each message, in order. It may fill the buffer that it is lent, which is wiped
-    /// afterwards. Its error becomes that message's result.
+    /// afterwards. Its error becomes that message's result. A batch may hold messages, so if their hashes are
+    /// secret, do not move it once you have read from it.
     ///
     /// ```
     /// use lattisig_core::{Backend, BatchMemory, Message, MlDsa44, PrivateKey, Randomness, SigningTables};
@@ -203,7 +204,8 @@ impl<'a, P: ParameterSet> Window<'a, P> {
         result
     }
 
-    /// Gives the group the next places, which are in a row, since only the last group can be short.
+    /// Gives the group the next places, which are in a row, since only the last group can be short. If the
+    /// caller's iterator has panicked in mid-group, a later call may panic too.
     #[inline(never)]
     fn admit_group(&mut self, signer: &Result<Signer<'_, P>, Error>, memory: &mut BatchMemory<P>, draw: &mut Draw<'_>) {
         let _scope = signing_scope::<P>();

@@ -7,8 +7,9 @@ use std::vec;
 use lattisig_reference::Set;
 
 use super::routes;
+use crate::algorithms::sign::{Attempt, Job};
 use crate::backend::Coefficients;
-use crate::hashing::{MAX_ATTEMPTS, kappas};
+use crate::hashing::{Hashing, MAX_ATTEMPTS, kappas};
 use crate::low_memory;
 use crate::params::{Params, Row};
 use crate::poly::Poly;
@@ -89,6 +90,23 @@ fn slow_a_batch_gives_up_on_each_message_as_a_single_call_does() {
     let signed = key.sign_batch(backend, &tables, &mut memory, messages, |_| Ok(Randomness::Deterministic));
     assert!(signed.eq([Err(Error::TooManyAttempts); 9]));
     assert_eq!(attempts(), 9 * MAX_ATTEMPTS);
+}
+
+/// With two attempts at a time, an odd number is left.
+#[test]
+fn a_job_that_is_taken_up_again_makes_only_the_attempts_that_are_left() {
+    let (key, _) = PrivateKey::<Hopeless>::from_seed(Backend::detect(), &[1; 32]).unwrap();
+    let (mut tables, message) = (SigningTables::new(), Message::new(b"m"));
+    key.prepare(Backend::detect(), &mut tables);
+    for backend in Backend::of_every_width() {
+        let signer = key.signer(backend, &tables).unwrap();
+        let hashing: &mut Hashing<Hopeless> = &mut Hashing::<Hopeless>::for_signing(signer.steps);
+        let (mut jobs, mut room, mut work): ([Job; 1], [Attempt<Hopeless>; 2], _) = bytemuck::zeroed();
+        signer.begin(hashing, &[signer.request(&message, Randomness::Deterministic).ok()], &mut jobs);
+        jobs[0].attempts = MAX_ATTEMPTS - 3;
+        assert_eq!(signer.finish_alone(hashing, &jobs[0], &mut room, &mut work).err(), Some(Error::TooManyAttempts));
+        assert_eq!(attempts(), 3, "{backend:?}");
+    }
 }
 
 #[test]

@@ -65,7 +65,8 @@ impl<P: ParameterSet> SigningKey<P> {
         let (tables, memory) = (Tables(&self.private, OnceCell::new()), Memory(OnceCell::new()));
         let messages = messages.into_iter().map(Into::into);
         let signed = self.private.key.sign_batch_in(Backend::detect(), tables, memory, messages, randomness);
-        signed.map(|result| result.map(Signature))
+        // It holds messages, of which a move would leave copies.
+        Box::new(signed).map(|result| result.map(Signature))
     }
 }
 

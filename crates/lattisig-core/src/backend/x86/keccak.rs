@@ -6,8 +6,8 @@
 use core::hint::black_box;
 use core::mem::MaybeUninit;
 
-use super::{Cpu, keccak_zen};
 use super::words::{U64x4, U64x8, transpose_4, transpose_8};
+use super::{Cpu, keccak_zen};
 use crate::backend::keccak::{State, Word, permute};
 use crate::backend::{States, states};
 
@@ -27,7 +27,8 @@ pub fn keccak(cpu: Cpu, state: &mut State) {
 
     #[target_feature(enable = "avx512f")]
     fn on_zen(state: &mut State) {
-        let mut words = states::load_lane::<U64x8, 8>(state);
+        let mut words = [U64x8::splat(0); 25];
+        words.iter_mut().zip(state.words()).for_each(|(word, single)| *word = U64x8::splat(single.0));
         keccak_zen::permute(&mut words);
         states::store_lane::<_, 8>(&words, state);
     }

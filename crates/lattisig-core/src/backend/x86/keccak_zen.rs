@@ -1,4 +1,4 @@
-//! The rounds of Keccak-f for Zen 5, where they take a tenth less time than those of `backend/keccak.rs`.
+//! The rounds of Keccak-f for Zen 5, where they take about a tenth less time than those of `backend/keccak.rs`.
 //!
 //! That CPU issues three-input logic at little more than half the rate of plain logic. So this uses it only where it
 //! needs no copy, and alternates rotations with XORs. That takes 31 registers, and the compiler would spill some.

@@ -74,6 +74,10 @@ fn run<P: ParameterSet>(path: Path, secrets: &Secrets, observer: &mut dyn Observ
             let messages = |count| (0..count).map(|n| if n % 2 == 0 { hasher.finish() } else { Message::new(TOKEN) });
             for count in [1, 3, BATCH] {
                 step("sign a batch", &mut || key.sign_batch_deterministic(messages(count)).all(|it| it.is_ok()));
+                step("move a batch", &mut || {
+                    let mut batch = key.sign_batch_deterministic(messages(count));
+                    black_box(&mut batch).next().is_some() && black_box(batch).count() == count - 1
+                });
                 step("verify a batch", &mut || {
                     let keys = [&public, &public, &prepared].into_iter().cycle();
                     let items = keys.enumerate().take(count).map(|(n, key)| {
