@@ -92,7 +92,7 @@ pub fn signing_scope<P: ParameterSet>() -> SecretScope<(SignerStack, <P::Xof as 
     SecretScope::enter()
 }
 
-type SignerStack = [usize; if SMALL_KERNELS { 128 } else { 0 }];
+type SignerStack = [usize; if SMALL_KERNELS { 96 } else { 0 }];
 
 /// The same for making a key, where ExpandS holds a polynomial in a frame of its own.
 #[inline(always)]

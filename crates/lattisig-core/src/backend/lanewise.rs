@@ -141,11 +141,15 @@ pub fn sparse_product<V: Lanes>(s: &Rotations, terms: &[u16], out: &mut Coeffici
                     [low[i], high[i]] = V::add_nibbles([low[i], high[i]], bytes);
                 }
             }
+            // Viewing `low` and `high` themselves as bytes would make the compiler keep them as bytes above.
+            let mut bytes = [[0; N / 2]; 2];
             for i in 0..count {
-                [low[i], high[i]] = V::nibble_sums([low[i], high[i]]);
+                for (bytes, sum) in bytes.iter_mut().zip(&V::nibble_sums([low[i], high[i]])) {
+                    bytes[i * size_of::<V>()..][..size_of::<V>()].copy_from_slice(bytes_of(sum));
+                }
             }
-            add_bytes(&mut first_half[start..][..V::BYTES_AT_ONCE], bytes_of(&low));
-            add_bytes(&mut second_half[start..][..V::BYTES_AT_ONCE], bytes_of(&high));
+            add_bytes(&mut first_half[start..][..V::BYTES_AT_ONCE], &bytes[0]);
+            add_bytes(&mut second_half[start..][..V::BYTES_AT_ONCE], &bytes[1]);
         }
     }
 }
