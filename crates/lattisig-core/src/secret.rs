@@ -15,6 +15,19 @@ pub fn wipe<T: Zeroable>(value: &mut T) {
     zeroize::optimization_barrier(value);
 }
 
+/// Drops what `slot` holds, and wipes all of its bytes. A value's padding may have come from a secret beside it.
+#[inline]
+#[allow(unsafe_code)]
+pub fn empty<T>(slot: &mut Option<T>) {
+    *slot = None;
+    let slot = core::ptr::from_mut(slot);
+    // SAFETY: it has the layout of a `MaybeUninit`, needs no drop, and is valid again before anything reads it.
+    unsafe {
+        wipe(&mut *slot.cast::<MaybeUninit<Option<T>>>());
+        slot.write(None);
+    }
+}
+
 /// Working memory that is wiped when it goes out of scope. Fill it in place: a move leaves a copy.
 pub struct Secret<T: Zeroable>(T);
 

@@ -10,8 +10,15 @@ use crate::secret::Secret;
 use crate::sets::signing_scope;
 use crate::{ByteArray, Error, Message, ParameterSet, Randomness};
 
-/// How a job ended.
-pub type Outcome = Result<(), Error>;
+/// How far a job is. It has no padding, in which a copy could carry a secret from a register.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    Waiting,
+    Signed,
+    GaveUp,
+    /// It was never begun.
+    Refused,
+}
 
 impl<P: ParameterSet> Signer<'_, P> {
     /// Signs one message, and returns what `wrap` makes of the signature.
@@ -50,7 +57,8 @@ impl<P: ParameterSet> Signer<'_, P> {
         let mut attempts = Secret::<[Attempt<P>; AT_ONCE]>::ZERO;
         let mut work = Secret::<Work<P>>::ZERO;
         self.begin(hashing, &[Some(request)], slice::from_mut(&mut job));
-        self.encode_anew(self.finish_alone(hashing, &job, &mut *attempts, &mut work)?, wrap)
+        let accepted = self.finish_alone(hashing, &job, &mut *attempts, &mut work).ok_or(Error::TooManyAttempts)?;
+        self.encode_anew(accepted, wrap)
     }
 
     /// Here the copies of the signature take stack that the kernels have given back. On bare metal they would
@@ -63,36 +71,36 @@ impl<P: ParameterSet> Signer<'_, P> {
         Ok(wrap(signature))
     }
 
-    /// The attempts that `job` still needs, of which it returns the last. The masks of the next ones come
-    /// while w1 is hashed.
+    /// The attempts that `job` still needs, of which it returns the one that passes. The masks of the next
+    /// ones come while w1 is hashed.
     pub fn finish_alone<'t>(
         &self,
         hashing: &mut Hashing<P>,
         job: &Job,
         attempts: &'t mut [Attempt<P>],
         work: &mut Work<P>,
-    ) -> Result<&'t mut Attempt<P>, Error> {
+    ) -> Option<&'t mut Attempt<P>> {
         let mut left = MAX_ATTEMPTS - job.attempts;
         hashing.start_masks(left, [job.next_masks::<P>()]);
         while left > 0 {
             let count = left.min(self.attempts_at_once());
             self.commit(hashing, &[job; 2], &mut attempts[..count], work);
             for (n, attempt) in attempts[..count].iter_mut().enumerate() {
-                if self.respond(hashing, attempt, work)? {
-                    return Ok(&mut attempts[n]);
+                if self.respond(hashing, attempt, work) {
+                    return Some(&mut attempts[n]);
                 }
             }
             left -= count;
         }
-        Err(Error::TooManyAttempts)
+        None
     }
 
-    /// One attempt for each of the `chosen` jobs. Gives a job that ends its outcome.
+    /// One attempt for each of the `chosen` jobs.
     pub fn attempt_each(
         &self,
         hashing: &mut Hashing<P>,
         chosen: &[usize],
-        (jobs, signatures, outcomes): (&mut [Job], &mut [P::SignatureBytes], &mut [Option<Outcome>]),
+        (jobs, signatures, stages): (&mut [Job], &mut [P::SignatureBytes], &mut [Stage]),
         attempts: &mut [Attempt<P>],
         work: &mut Work<P>,
     ) {
@@ -102,10 +110,12 @@ impl<P: ParameterSet> Signer<'_, P> {
         self.commit(hashing, &each, attempts, work);
         for (attempt, &n) in attempts.iter_mut().zip(chosen) {
             jobs[n].attempts += 1;
-            outcomes[n] = match self.respond(hashing, attempt, work) {
-                Ok(false) => (jobs[n].attempts == MAX_ATTEMPTS).then_some(Err(Error::TooManyAttempts)),
-                ended => Some(ended.map(|_| self.encode(attempt, signatures[n].as_mut()))),
-            };
+            if self.respond(hashing, attempt, work) {
+                self.encode(attempt, signatures[n].as_mut());
+                stages[n] = Stage::Signed;
+            } else if jobs[n].attempts == MAX_ATTEMPTS {
+                stages[n] = Stage::GaveUp;
+            }
         }
     }
 }

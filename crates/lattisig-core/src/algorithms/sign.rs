@@ -91,6 +91,7 @@ impl<P: ParameterSet> Signer<'_, P> {
     }
 
     /// Lines 6 to 8, for each request that there is.
+    #[inline(never)]
     pub fn begin(&self, hashing: &mut Hashing<P>, requests: &[Option<Request<'_, P>>], jobs: &mut [Job]) {
         let (p, private) = (P::PARAMS, self.private);
 
@@ -162,20 +163,21 @@ impl<P: ParameterSet> Signer<'_, P> {
         hashing: &Hashing<P>,
         Attempt { y, w, commitment, c_tilde, h }: &mut Attempt<P>,
         Work { y_hat, product }: &mut Work<P>,
-    ) -> Result<bool, Error> {
+    ) -> bool {
         let (steps, backend, p) = (self.steps, self.steps.backend, P::PARAMS);
         let (y, w, c_tilde) = (y.as_mut(), w.as_mut(), &c_tilde[..p.signature.challenge.len()]);
 
         // 16: c = SampleInBall(c̃)
         let mut c = Challenge::ZERO;
-        hashing.sample_in_ball(c_tilde, &mut commitment.hash, &mut c)?;
+        // Only a challenge from outside can be malformed.
+        let Ok(()) = hashing.sample_in_ball(c_tilde, &mut commitment.hash, &mut c) else { return false };
 
         // 19, 21, 23: ‖LowBits(w − c·s2)‖ < γ2 − β
         for (s2, w) in self.tables.s2.as_ref().iter().zip(&mut *w) {
             backend.sparse_product(s2, c.terms(), product);
             // Public: the place of a rejection.
             if declassify(steps.subtract_and_test_r0(&mut **w, &**product)) {
-                return Ok(false);
+                return false;
             }
         }
 
@@ -185,7 +187,7 @@ impl<P: ParameterSet> Signer<'_, P> {
             backend.add(&mut **z, &**product);
             // Public: the place of a rejection.
             if declassify(steps.z_is_too_large(z)) {
-                return Ok(false);
+                return false;
             }
         }
 
@@ -200,13 +202,13 @@ impl<P: ParameterSet> Signer<'_, P> {
             backend.centre(p.ring.q, &mut **product);
             // Public: the place of a rejection.
             if declassify(steps.ct0_is_too_large(product)) {
-                return Ok(false);
+                return false;
             }
             // The barrier keeps the count where it is wiped, and out of this frame's spills.
             *black_box(&mut *ones) += steps.make_hint(&**r, &mut **product, h);
         }
         // Public: the place of a rejection.
-        Ok(!declassify(*ones > p.row.omega))
+        !declassify(*ones > p.row.omega)
     }
 
     /// 33: σ = sigEncode(c̃, z, h), for an attempt that has passed.

@@ -7,11 +7,12 @@ use core::fmt;
 use core::iter::Fuse;
 use core::ops::{Deref, DerefMut, Range};
 
-use crate::algorithms::attempts::Outcome;
+use super::read_into;
+use crate::algorithms::attempts::Stage;
 use crate::algorithms::sign::{Attempt, Job, Signer, Work};
 use crate::backend::MAX_LANES;
 use crate::hashing::Hashing;
-use crate::secret::{Secret, wipe, wiping_stack};
+use crate::secret::{Secret, empty, wipe};
 use crate::sets::signing_scope;
 use crate::{Backend, Error, Message, ParameterSet, PrivateKey, Randomness, SigningTables};
 
@@ -108,7 +109,8 @@ impl<P: ParameterSet> PrivateKey<P> {
         messages: impl IntoIterator<Item = Message<'a, P>>,
         randomness: impl FnMut(&mut [u8; 32]) -> Result<Randomness<'_>, Error>,
     ) -> impl Iterator<Item = Result<P::SignatureBytes, Error>> {
-        let window = Window { group: [const { None }; GROUP], places: 0..0, outcomes: [None; WINDOW], is_used: false };
+        let (stages, refusals) = ([Stage::Waiting; WINDOW], [Error::NotPrepared; WINDOW]);
+        let window = Window { group: [const { None }; GROUP], places: 0..0, stages, refusals, is_used: false };
         Batch { key: self, backend, tables, memory, messages: messages.into_iter().fuse(), randomness, window }
     }
 }
@@ -137,7 +139,7 @@ where
 
     fn next(&mut self) -> Option<Self::Item> {
         let Self { key, backend, tables, memory, messages, randomness, window } = self;
-        while window.oldest_outcome().is_none() {
+        while window.oldest() == Stage::Waiting {
             window.read_group(*backend, messages);
             let has_group = window.group.iter().any(Option::is_some);
             if window.places.is_empty() && window.group[GROUP - 1].is_none() {
@@ -150,13 +152,18 @@ where
                 window.finish_oldest(&signer.ok()?, memory);
             }
         }
-        let (outcome, place) = (window.oldest_outcome()?, window.places.next()?);
-        Some(outcome.map(|()| memory.signatures[place % WINDOW]))
+        let n = window.places.next()? % WINDOW;
+        Some(match window.stages[n] {
+            Stage::Signed => Ok(memory.signatures[n]),
+            Stage::Refused => Err(window.refusals[n]),
+            Stage::Waiting | Stage::GaveUp => Err(Error::TooManyAttempts),
+        })
     }
 }
 
 impl<P: ParameterSet, T, M: DerefMut<Target = BatchMemory<P>>, I, R> Drop for Batch<'_, '_, P, T, M, I, R> {
     fn drop(&mut self) {
+        self.window.group.iter_mut().for_each(empty);
         if self.window.is_used {
             self.memory.attempts[..self.backend.lanes()].iter_mut().for_each(wipe);
             wipe(&mut self.memory.work);
@@ -170,21 +177,22 @@ struct Window<'a, P> {
     group: [Option<Message<'a, P>>; GROUP],
     /// Those of the messages in the window, oldest first, each taken mod [`WINDOW`].
     places: Range<usize>,
-    outcomes: [Option<Outcome>; WINDOW],
+    stages: [Stage; WINDOW],
+    refusals: [Error; WINDOW],
     is_used: bool,
 }
 
 impl<'a, P: ParameterSet> Window<'a, P> {
-    fn oldest_outcome(&self) -> Option<Outcome> {
-        self.outcomes[self.places.clone().next()? % WINDOW]
+    /// An empty window waits too.
+    fn oldest(&self) -> Stage {
+        if self.places.is_empty() { Stage::Waiting } else { self.stages[self.places.start % WINDOW] }
     }
 
     /// Reads the next group, if the last is gone and the window has room. One lane gets one message at a time.
     fn read_group(&mut self, backend: Backend, messages: &mut dyn Iterator<Item = Message<'a, P>>) {
         let len = if backend.lanes() == 1 { 1 } else { GROUP };
         if self.group.iter().all(Option::is_none) && self.places.len() + len <= WINDOW {
-            // A message may hold its μ, and moves leave copies.
-            wiping_stack::<[Message<'a, P>; 4], _>(|| self.group[..len].fill_with(|| messages.next()));
+            read_into(&mut self.group[..len], messages);
         }
     }
 
@@ -200,7 +208,7 @@ impl<'a, P: ParameterSet> Window<'a, P> {
         let result = draw(&mut rnd).and_then(|randomness| {
             key.sign_prepared(backend, tables, message.as_ref().expect("it is there"), randomness)
         });
-        *message = None;
+        empty(message);
         result
     }
 
@@ -211,11 +219,13 @@ impl<'a, P: ParameterSet> Window<'a, P> {
         let _scope = signing_scope::<P>();
         let (first, mut rnds, mut requests) =
             (self.places.end % WINDOW, Secret::<[[u8; 32]; GROUP]>::ZERO, [None; GROUP]);
-        let outcomes = &mut self.outcomes[first..];
         for (n, (message, rnd)) in self.group.iter().flatten().zip(&mut *rnds).enumerate() {
             let request =
                 draw(rnd).and_then(|randomness| signer.as_ref().map_err(|error| *error)?.request(message, randomness));
-            (requests[n], outcomes[n]) = (request.ok(), request.err().map(Err));
+            match request {
+                Ok(request) => (requests[n], self.stages[first + n]) = (Some(request), Stage::Waiting),
+                Err(error) => (self.refusals[first + n], self.stages[first + n]) = (error, Stage::Refused),
+            }
         }
         self.is_used = true;
         if let Ok(signer) = signer {
@@ -224,27 +234,31 @@ impl<'a, P: ParameterSet> Window<'a, P> {
         // The places start again from a low number, so that no batch is long enough to overflow them.
         let (start, count) = (self.places.start % WINDOW, self.group.iter().flatten().count());
         self.places = start..start + self.places.len() + count;
-        self.group.iter_mut().for_each(|message| *message = None);
+        self.group.iter_mut().for_each(empty);
     }
 
-    /// Makes attempts for the oldest messages that need them, until the very oldest has its outcome.
+    /// Makes attempts for the oldest messages that need them, until the very oldest has ended.
     #[inline(never)]
     fn finish_oldest(&mut self, signer: &Signer<'_, P>, memory: &mut BatchMemory<P>) {
         let _scope = signing_scope::<P>();
         let hashing: &mut Hashing<P> = &mut Hashing::<P>::for_streams(signer.steps);
         let lanes = signer.steps.backend.lanes();
         let BatchMemory { attempts, work, jobs, signatures } = memory;
-        while self.oldest_outcome().is_none() {
-            let waiting = self.places.clone().map(|place| place % WINDOW).filter(|&n| self.outcomes[n].is_none());
+        while self.oldest() == Stage::Waiting {
+            let waiting = self.places.clone().map(|place| place % WINDOW).filter(|&n| self.stages[n] == Stage::Waiting);
             let mut chosen = [0; MAX_LANES];
             let count = chosen[..lanes].iter_mut().zip(waiting).map(|(chosen, n)| *chosen = n).count();
             // A message alone fills lanes with its next masks, which is faster than two messages are.
             if count < lanes.min(3) {
                 let n = chosen[0];
-                let accepted = signer.finish_alone(hashing, &jobs[n], attempts, work);
-                self.outcomes[n] = Some(accepted.map(|attempt| signer.encode(attempt, signatures[n].as_mut())));
+                if let Some(accepted) = signer.finish_alone(hashing, &jobs[n], attempts, work) {
+                    signer.encode(accepted, signatures[n].as_mut());
+                    self.stages[n] = Stage::Signed;
+                } else {
+                    self.stages[n] = Stage::GaveUp;
+                }
             } else {
-                let window = (&mut jobs[..], &mut signatures[..], &mut self.outcomes[..]);
+                let window = (&mut jobs[..], &mut signatures[..], &mut self.stages[..]);
                 signer.attempt_each(hashing, &chosen[..count], window, attempts, work);
             }
         }

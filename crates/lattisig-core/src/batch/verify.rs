@@ -2,10 +2,11 @@
 
 use core::iter::from_fn;
 
+use super::read_into;
 use crate::algorithms::verify::{Job, Key, Verdict, verify_each};
 use crate::backend::MAX_LANES;
 use crate::public_key::verify_one;
-use crate::secret::wiping_stack;
+use crate::secret::empty;
 use crate::sets::steps;
 use crate::{Backend, Error, Message, ParameterSet, PublicKey, VerifyingTables};
 
@@ -49,7 +50,7 @@ pub fn verify_batch<'k, 'a, P: ParameterSet>(
     backend: Backend,
     items: impl IntoIterator<Item = (BatchKey<'k, P>, Message<'a, P>, &'a [u8])>,
 ) -> impl Iterator<Item = Result<(), Error>> {
-    let (mut items, mut verdicts) = (items.into_iter().fuse(), [Err(Error::InvalidSignature); MAX_LANES]);
+    let (mut items, mut verdicts) = (items.into_iter(), [Err(Error::InvalidSignature); MAX_LANES]);
     let mut unread = MAX_LANES..MAX_LANES;
     from_fn(move || {
         // A short group was the last.
@@ -68,8 +69,18 @@ fn verify_next<'k, 'a, P: ParameterSet>(
     verdicts: &mut [Verdict; MAX_LANES],
 ) -> usize {
     let mut group = [const { None }; MAX_LANES];
-    // A message may hold its μ, and moves leave copies.
-    wiping_stack::<[Item<'k, 'a, P>; 4], _>(|| group.iter_mut().for_each(|item| *item = items.next()));
+    read_into(&mut group, items);
+    let count = verify_group(backend, &group, verdicts);
+    group[..count].iter_mut().for_each(empty);
+    count
+}
+
+#[inline]
+fn verify_group<P: ParameterSet>(
+    backend: Backend,
+    group: &[Option<Item<'_, '_, P>>; MAX_LANES],
+    verdicts: &mut [Verdict; MAX_LANES],
+) -> usize {
     if let Some((key, message, signature)) = &group[0]
         && group.get(1).is_none_or(Option::is_none)
     {

@@ -104,7 +104,7 @@ fn a_job_that_is_taken_up_again_makes_only_the_attempts_that_are_left() {
         let (mut jobs, mut room, mut work): ([Job; 1], [Attempt<Hopeless>; 2], _) = bytemuck::zeroed();
         signer.begin(hashing, &[signer.request(&message, Randomness::Deterministic).ok()], &mut jobs);
         jobs[0].attempts = MAX_ATTEMPTS - 3;
-        assert_eq!(signer.finish_alone(hashing, &jobs[0], &mut room, &mut work).err(), Some(Error::TooManyAttempts));
+        assert!(signer.finish_alone(hashing, &jobs[0], &mut room, &mut work).is_none());
         assert_eq!(attempts(), 3, "{backend:?}");
     }
 }
