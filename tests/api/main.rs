@@ -24,5 +24,6 @@ mod keys;
 mod layers;
 mod low_memory;
 mod messages;
+mod pinned_keys;
 mod prepared;
 mod traits;

@@ -1,6 +1,8 @@
-//! `lattisig inspect`. Of the file it prints a hash of the public key, `kid`, `use` and `key_ops`, and nothing else.
+//! `lattisig inspect`. Of the file it prints hashes of the public key, `kid`, `use` and `key_ops`, and nothing else.
 
 use anyhow::{Context, Result, ensure};
+use digest::XofFixedWrapper;
+use digest::consts::U64;
 use lattisig::{Algorithm, Contents, Error, Item, KeyFile, KeyProblem, KeySet};
 use sha2::{Digest, Sha256};
 
@@ -57,6 +59,10 @@ fn describe(stored: &KeyFile, unlocked: &KeyFile) -> Lines {
     if let Ok(key) = unlocked.verifying_key() {
         let fingerprint = hex::encode(Sha256::digest(key.as_bytes()));
         lines.extend([("algorithm", key.algorithm().to_string()), ("fingerprint", fingerprint)]);
+        if key.algorithm().is_ml_dsa() {
+            // FIPS 204's tr.
+            lines.push(("pin", hex::encode(XofFixedWrapper::<shake::Shake256, U64>::digest(key.as_bytes()))));
+        }
         lines.extend(key.required_prehash().map(|hash| ("only for", format!("HashML-DSA with {hash}"))));
     } else {
         lines.push(("algorithm", "unknown without --password-file".into()));

@@ -13,6 +13,7 @@ use crate::{KeyProblem, ParameterSet, PemLabel, PreHash};
 /// assert_eq!(error.to_string(), "public key has 1952 bytes; ML-DSA-44 needs 1312");
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Error {
     /// Bytes, or a buffer for them, of the wrong length.
@@ -56,6 +57,10 @@ pub enum Error {
     /// A public key whose t1 has only the bytes 0x00 and 0xFF, as zeroed or erased memory does. Anyone can sign
     /// for such a key.
     BlankKey,
+    /// The caller's function failed to read a pinned key at this offset.
+    KeyNotRead(usize),
+    /// A public key whose hash is not the pin.
+    NotThePinnedKey,
     /// An expanded private key in which this field is out of range or disagrees with the others.
     CorruptPrivateKey(KeyField),
     /// An SKCN key whose matrix cannot be sampled. About one seed in 2³³ gives such a key.
@@ -160,6 +165,7 @@ const _: () = assert!(size_of::<Error>() <= 5 * size_of::<usize>());
 
 /// What a string of bytes is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Item {
     /// The seed of a key.
@@ -176,6 +182,7 @@ pub enum Item {
 
 /// A field of an expanded private key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum KeyField {
     /// The secret vector s1.
@@ -190,6 +197,7 @@ pub enum KeyField {
 
 /// A field of a signature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum SignatureField {
     /// The challenge c of round 2 and SKCN.
@@ -277,6 +285,8 @@ impl fmt::Display for Error {
             Self::BlankKey => {
                 "public key is blank, like erased or zeroed memory, so anyone can sign for it; get the real key"
             }
+            Self::KeyNotRead(offset) => return write!(f, "reading the public key failed at its byte {offset}"),
+            Self::NotThePinnedKey => "the public key that was read does not have this pin",
             Self::CorruptPrivateKey(KeyField::S1) => "private key is corrupt: s1 is out of range",
             Self::CorruptPrivateKey(KeyField::S2) => "private key is corrupt: s2 is out of range",
             Self::CorruptPrivateKey(KeyField::T0) => "private key is corrupt: t0 does not follow from rho, s1 and s2",

@@ -4,6 +4,7 @@ use core::fmt;
 
 /// Why a key or key file that is not damaged cannot serve as it is. Each message ends with the remedy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum KeyProblem {
     /// Bytes as long as a seed or as the raw private key of a composite, whose encoding was not named. Any such bytes
@@ -90,9 +91,22 @@ impl From<&str> for PemLabel {
     }
 }
 
+impl PemLabel {
+    fn text(&self) -> &str {
+        str::from_utf8(&self.0).unwrap_or_default().trim_end_matches('\0')
+    }
+}
+
 impl fmt::Display for PemLabel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(str::from_utf8(&self.0).unwrap_or_default().trim_end_matches('\0'))
+        f.write_str(self.text())
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl defmt::Format for PemLabel {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "{=str}", self.text());
     }
 }
 

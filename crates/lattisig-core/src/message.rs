@@ -306,7 +306,7 @@ impl<P: ParameterSet> MessageHasher<P> {
 
     /// What `wrap` makes of μ, with no other copy left.
     #[inline]
-    fn squeeze<T>(&self, engine: &mut impl Permute, wrap: impl FnOnce(&Digest) -> T) -> T {
+    pub(crate) fn squeeze<T>(&self, engine: &mut impl Permute, wrap: impl FnOnce(&Digest) -> T) -> T {
         without_copies(|| {
             let _stack = StackWipe::<SpongeStack>::ON_DROP;
             let (mut hash, mut mu) = (Secret::<Sponge>::ZERO, Secret::<Digest>::ZERO);

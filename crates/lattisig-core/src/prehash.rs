@@ -9,6 +9,7 @@ macro_rules! hashes {
         /// ML-DSA-44, -65 and -87 sign only digests of at least 256, 384 and 512 bits, which keep their
         /// strength. They verify any.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "defmt", derive(defmt::Format))]
         #[non_exhaustive]
         pub enum PreHash {$(
             #[doc = concat!($name, ", with ", $len, " bytes of output.")]

@@ -7,6 +7,7 @@ use super::keygen::{check, generate};
 use super::{Signing, Verdict, checks, sign, verify};
 use crate::message::{known_tr, tr_of};
 use crate::params::SEED_LEN;
+use crate::schemes::hash;
 use crate::secret::Secret;
 use crate::{Backend, Error, Item, Message, MessageHasher, MlDsa, ParameterSet, Randomness};
 
@@ -197,10 +198,13 @@ impl<P: ParameterSet> fmt::Debug for SigningKeyRef<'_, P> {
 /// [`Error::BlankKey`].
 #[inline(always)]
 pub fn check_not_blank(public: &[u8]) -> Result<(), Error> {
-    // With a coefficient of t1 all zeros or all ones, t1·2ᵈ is small mod q, so z = 0 passes. Pages may be of either
-    // kind.
-    let is_blank = public.iter().skip(SEED_LEN).all(|&byte| byte == 0 || byte == 0xff);
-    if is_blank { Err(Error::BlankKey) } else { Ok(()) }
+    if is_blank(public.get(SEED_LEN..).unwrap_or_default()) { Err(Error::BlankKey) } else { Ok(()) }
+}
+
+/// With a coefficient of t1 all zeros or all ones, t1·2ᵈ is small mod q, so z = 0 passes. Pages may be of either kind.
+#[inline(always)]
+pub(super) fn is_blank(t1: &[u8]) -> bool {
+    t1.iter().all(|&byte| byte == 0 || byte == 0xff)
 }
 
 /// A borrowed public key. See the [module's example](super).
@@ -236,8 +240,8 @@ impl<'a, P: ParameterSet> VerifyingKeyRef<'a, P> {
         MessageHasher::new(Backend::PORTABLE, tr_of::<P, _>(self.bytes), &Message::new(&[]))
     }
 
-    /// Verifies a signature. It and the key are read more than once, so copy them out of any memory
-    /// that an attacker could change during the call, such as external flash.
+    /// Verifies a signature. It and the key are read more than once, so neither may lie in memory that an attacker
+    /// could change during the call. For a key in external flash, use [`PinnedKey`](super::PinnedKey).
     ///
     /// # Errors
     ///
@@ -260,6 +264,13 @@ impl<'a, P: ParameterSet> VerifyingKeyRef<'a, P> {
 }
 
 impl<P: MlDsa> VerifyingKeyRef<'_, P> {
+    /// The hash by which a [`PinnedKey`](super::PinnedKey) knows this key.
+    pub fn pin(&self) -> [u8; 64] {
+        let mut pin = [0; 64];
+        hash(&mut { Backend::PORTABLE }, &[self.bytes], &mut [&mut pin]);
+        pin
+    }
+
     /// Starts a message that comes in pieces, bound to a context.
     ///
     /// # Errors

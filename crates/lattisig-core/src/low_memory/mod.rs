@@ -28,12 +28,14 @@ mod checks;
 mod compact;
 mod keygen;
 pub(crate) mod keys;
+mod pinned;
 mod sign;
 mod verdict;
 mod verify;
 mod with_keccak;
 
 pub use keys::{SigningKeyRef, VerifyingKeyRef, keygen, public_key_from_seed, self_test, sign_from_seed};
+pub use pinned::PinnedKey;
 pub use sign::Signing;
 pub use verdict::Verdict;
 pub use with_keccak::WithKeccak;

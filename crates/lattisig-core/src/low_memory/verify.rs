@@ -25,11 +25,39 @@ const FRAMES: usize = if !SMALL_KERNELS {
     328
 };
 
+/// Where the verifier finds the public key.
+pub trait Key<P> {
+    fn absorb_tr(&self, keccak: &mut impl Permute, hash: &mut Sponge);
+
+    fn rho(&self) -> &[u8];
+
+    /// Each row is asked for once, and in order.
+    fn unpack_t1(&mut self, keccak: &mut impl Permute, i: usize, t1: &mut Poly) -> Result<(), Error>;
+}
+
+impl<P: ParameterSet> Key<P> for &[u8] {
+    #[inline(always)]
+    fn absorb_tr(&self, keccak: &mut impl Permute, hash: &mut Sponge) {
+        tr_of::<P, _>(self)(keccak, hash);
+    }
+
+    #[inline(always)]
+    fn rho(&self) -> &[u8] {
+        P::PARAMS.public.rho.of(self)
+    }
+
+    #[inline(always)]
+    fn unpack_t1(&mut self, _: &mut impl Permute, i: usize, t1: &mut Poly) -> Result<(), Error> {
+        steps::<P>().unpack_t1(self, i, t1);
+        Ok(())
+    }
+}
+
 /// The message and the signature may be secret, as a bearer token is: FIPS 204, section 3.6.3.
 #[inline]
 pub fn verify<P: ParameterSet>(
     keccak: &mut impl Permute,
-    public: &[u8],
+    public: impl Key<P>,
     message: &Message<'_, P>,
     signature: &[u8],
 ) -> Result<(), Error> {
@@ -41,7 +69,7 @@ pub fn verify<P: ParameterSet>(
 #[inline(never)]
 fn verify_unwiped<P: ParameterSet>(
     keccak: &mut impl Permute,
-    public: &[u8],
+    public: impl Key<P>,
     message: &Message<'_, P>,
     signature: &[u8],
 ) -> Result<(), Error> {
@@ -51,7 +79,7 @@ fn verify_unwiped<P: ParameterSet>(
     ChallengeOf::<P>::decode(steps, steps.p.signature.challenge.of(signature), keccak, &mut c)?;
 
     let mut hash = Sponge::H;
-    absorb_mu(keccak, public, message, &mut hash);
+    absorb_mu(keccak, &public, message, &mut hash);
     absorb_w1::<P>(keccak, public, signature, &c, &hints, &mut hash)?;
     hash.pad();
     compare_challenge::<P>(keccak, &mut hash, signature)
@@ -60,16 +88,21 @@ fn verify_unwiped<P: ParameterSet>(
 // The functions below are never inlined, so that their buffers share the same stack.
 
 #[inline(never)]
-fn absorb_mu<P: ParameterSet>(keccak: &mut impl Permute, public: &[u8], message: &Message<'_, P>, hash: &mut Sponge) {
+fn absorb_mu<P: ParameterSet>(
+    keccak: &mut impl Permute,
+    public: &impl Key<P>,
+    message: &Message<'_, P>,
+    hash: &mut Sponge,
+) {
     let mut mu = [0; MAX_HASH_LEN];
-    let mu = message.mu(keccak, tr_of::<P, _>(public), &mut mu);
+    let mu = message.mu(keccak, |keccak, hash| public.absorb_tr(keccak, hash), &mut mu);
     hash.absorb(keccak, mu);
 }
 
 #[inline(never)]
 fn absorb_w1<P: ParameterSet>(
     keccak: &mut impl Permute,
-    public: &[u8],
+    mut public: impl Key<P>,
     signature: &[u8],
     c: &Challenge,
     hints: &Hints<'_>,
@@ -82,11 +115,11 @@ fn absorb_w1<P: ParameterSet>(
         // −2ᵈ·c·t1 + A·z
         c.write(-1 << p.rounding.d, &mut poly);
         sum.set_factor(p.ring, poly.ntt(backend, p.ring));
-        steps.unpack_t1(public, i, &mut poly);
+        public.unpack_t1(keccak, i, &mut poly)?;
         sum.multiply(p.ring, poly.ntt(backend, p.ring));
         for j in 0..p.row.l {
             unpack_z::<P>(steps, signature, j, &mut poly)?;
-            sum.add_matrix_product::<P>(keccak, p.public.rho.of(public), i, j, poly.ntt(backend, p.ring))?;
+            sum.add_matrix_product::<P>(keccak, public.rho(), i, j, poly.ntt(backend, p.ring))?;
         }
         sum.invert(steps, &mut poly);
         absorb_row::<P>(keccak, hints, i, &mut poly, hash);

@@ -4,9 +4,9 @@ use core::fmt;
 use core::task::Poll;
 
 use super::keygen::{check, generate};
-use super::{Signing, SigningKeyRef, VerifyingKeyRef, checks, sign, verify};
+use super::{PinnedKey, Signing, SigningKeyRef, VerifyingKeyRef, checks, sign, verify};
 use crate::backend::State;
-use crate::message::tr_of;
+use crate::message::{known_tr, tr_of};
 use crate::secret::Secret;
 use crate::streams::Permute;
 use crate::{Backend, Error, Message, MessageHasher, MlDsa, ParameterSet, Randomness};
@@ -28,21 +28,29 @@ use crate::{Backend, Error, Message, MessageHasher, MlDsa, ParameterSet, Randomn
 /// ```
 pub struct WithKeccak<F>(F);
 
-impl<F: FnMut(&mut [u64; 25])> Permute for WithKeccak<F> {
+impl<F: FnMut(&mut [u64; 25])> Permute for F {
     // Inlined, its buffers would be part of every frame that hashes.
     #[inline(never)]
     fn permute(&mut self, state: &mut State) {
-        state.as_numbers(&mut self.0);
+        state.as_numbers(self);
     }
 }
 
-#[allow(clippy::missing_errors_doc, reason = "each names the call whose errors it has")]
 impl<F: FnMut(&mut [u64; 25])> WithKeccak<F> {
     /// Takes the permutation.
     pub const fn new(permute: F) -> Self {
         Self(permute)
     }
+}
 
+impl WithKeccak<Backend> {
+    /// For `lattisig-c`, which makes the same calls on either permutation.
+    #[doc(hidden)]
+    pub const BUILT_IN: Self = Self(Backend::PORTABLE);
+}
+
+#[allow(clippy::missing_errors_doc, reason = "each names the call whose errors it has")]
+impl<F: Permute> WithKeccak<F> {
     /// [`keygen`](super::keygen()).
     pub fn keygen<'a, P: ParameterSet>(
         &mut self,
@@ -50,19 +58,19 @@ impl<F: FnMut(&mut [u64; 25])> WithKeccak<F> {
         private: &'a mut [u8],
         public: &mut [u8],
     ) -> Result<SigningKeyRef<'a, P>, Error> {
-        generate::<P>(self, seed, private, Some(public))?;
+        generate::<P>(&mut self.0, seed, private, Some(public))?;
         Ok(SigningKeyRef::checked(private))
     }
 
     /// [`public_key_from_seed`](super::public_key_from_seed).
     pub fn public_key_from_seed<P: ParameterSet>(&mut self, seed: &[u8], public: &mut [u8]) -> Result<(), Error> {
         let mut private = Secret::<P::PrivateKeyBytes>::ZERO;
-        generate::<P>(self, seed, private.as_mut(), Some(public))
+        generate::<P>(&mut self.0, seed, private.as_mut(), Some(public))
     }
 
     /// [`SigningKeyRef::from_expanded`].
     pub fn signing_key<'a, P: ParameterSet>(&mut self, expanded: &'a [u8]) -> Result<SigningKeyRef<'a, P>, Error> {
-        check::<P>(self, expanded, None)?;
+        check::<P>(&mut self.0, expanded, None)?;
         Ok(SigningKeyRef::checked(expanded))
     }
 
@@ -72,7 +80,7 @@ impl<F: FnMut(&mut [u64; 25])> WithKeccak<F> {
         key: &SigningKeyRef<'_, P>,
         public: &mut [u8],
     ) -> Result<(), Error> {
-        check::<P>(self, key.expanded, Some(public))
+        check::<P>(&mut self.0, key.expanded, Some(public))
     }
 
     /// [`SigningKeyRef::sign`].
@@ -83,7 +91,7 @@ impl<F: FnMut(&mut [u64; 25])> WithKeccak<F> {
         randomness: Randomness<'_>,
         signature: &mut [u8],
     ) -> Result<(), Error> {
-        key.start_signing(message, randomness).finish(self, signature)
+        key.start_signing(message, randomness).finish(&mut self.0, signature)
     }
 
     /// [`sign_from_seed`](super::sign_from_seed).
@@ -94,7 +102,7 @@ impl<F: FnMut(&mut [u64; 25])> WithKeccak<F> {
         randomness: Randomness<'_>,
         signature: &mut [u8],
     ) -> Result<(), Error> {
-        sign::sign_from_seed(self, seed, message, randomness, signature)
+        sign::sign_from_seed(&mut self.0, seed, message, randomness, signature)
     }
 
     /// [`Signing::resume`].
@@ -104,7 +112,7 @@ impl<F: FnMut(&mut [u64; 25])> WithKeccak<F> {
         attempts: usize,
         signature: &mut [u8],
     ) -> Result<Poll<()>, Error> {
-        signing.resume_with(self, attempts, signature)
+        signing.resume_with(&mut self.0, attempts, signature)
     }
 
     /// [`SigningKeyRef::sign_checked`].
@@ -116,7 +124,7 @@ impl<F: FnMut(&mut [u64; 25])> WithKeccak<F> {
         randomness: Randomness<'_>,
         signature: &mut [u8],
     ) -> Result<(), Error> {
-        checks::sign_checked(self, key.expanded, public.bytes, message, randomness, signature)
+        checks::sign_checked(&mut self.0, key.expanded, public.bytes, message, randomness, signature)
     }
 
     /// [`SigningKeyRef::pairwise_test`].
@@ -125,12 +133,12 @@ impl<F: FnMut(&mut [u64; 25])> WithKeccak<F> {
         key: &SigningKeyRef<'_, P>,
         public: &VerifyingKeyRef<'_, P>,
     ) -> Result<(), Error> {
-        checks::pairwise_test::<P>(self, key.expanded, public.bytes)
+        checks::pairwise_test::<P>(&mut self.0, key.expanded, public.bytes)
     }
 
     /// [`self_test`](super::self_test), which then tests this permutation too.
     pub fn self_test<P: MlDsa>(&mut self) -> Result<(), Error> {
-        checks::self_test::<P>(self)
+        checks::self_test::<P>(&mut self.0)
     }
 
     /// [`VerifyingKeyRef::verify`].
@@ -140,12 +148,12 @@ impl<F: FnMut(&mut [u64; 25])> WithKeccak<F> {
         message: &Message<'_, P>,
         signature: &[u8],
     ) -> Result<(), Error> {
-        verify::verify(self, key.bytes, message, signature)
+        verify::verify(&mut self.0, key.bytes, message, signature)
     }
 
     /// [`VerifyingKeyRef::hasher`].
     pub fn hasher<P: ParameterSet>(&mut self, key: &VerifyingKeyRef<'_, P>) -> MessageHasher<P> {
-        MessageHasher::new_with(self, Backend::PORTABLE, tr_of::<P, _>(key.bytes), &Message::new(&[]))
+        MessageHasher::new_with(&mut self.0, Backend::PORTABLE, tr_of::<P, _>(key.bytes), &Message::new(&[]))
     }
 
     /// [`VerifyingKeyRef::hasher_with_context`].
@@ -155,17 +163,43 @@ impl<F: FnMut(&mut [u64; 25])> WithKeccak<F> {
         context: &[u8],
     ) -> Result<MessageHasher<P>, Error> {
         let start = Message::with_context(&[], context)?;
-        Ok(MessageHasher::new_with(self, Backend::PORTABLE, tr_of::<P, _>(key.bytes), &start))
+        Ok(MessageHasher::new_with(&mut self.0, Backend::PORTABLE, tr_of::<P, _>(key.bytes), &start))
+    }
+
+    /// [`PinnedKey::verify`].
+    pub fn verify_pinned<P: MlDsa, E>(
+        &mut self,
+        key: &PinnedKey<'_, P>,
+        read: impl FnMut(usize, &mut [u8]) -> Result<(), E>,
+        message: &Message<'_, P>,
+        signature: &[u8],
+    ) -> Result<(), Error> {
+        key.verify_with(&mut self.0, read, message, signature)
+    }
+
+    /// [`PinnedKey::hasher_with_context`].
+    pub fn pinned_hasher<P: MlDsa>(
+        &mut self,
+        key: &PinnedKey<'_, P>,
+        context: &[u8],
+    ) -> Result<MessageHasher<P>, Error> {
+        let start = Message::with_context(&[], context)?;
+        Ok(MessageHasher::new_with(&mut self.0, Backend::PORTABLE, known_tr(key.pin), &start))
     }
 
     /// [`MessageHasher::update`], for a hasher from any key.
     pub fn update<P: ParameterSet>(&mut self, hasher: &mut MessageHasher<P>, piece: &[u8]) {
-        hasher.update_with(self, piece);
+        hasher.update_with(&mut self.0, piece);
     }
 
     /// [`MessageHasher::finish`].
     pub fn finish<P: ParameterSet>(&mut self, hasher: &MessageHasher<P>) -> Message<'static, P> {
-        hasher.finish_with(self)
+        hasher.finish_with(&mut self.0)
+    }
+
+    /// [`MessageHasher::finish_mu`].
+    pub fn finish_mu<P: MlDsa>(&mut self, hasher: &MessageHasher<P>) -> [u8; 64] {
+        hasher.squeeze(&mut self.0, |mu| *mu)
     }
 }
 
