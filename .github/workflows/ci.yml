@@ -59,6 +59,7 @@ jobs:
           rustup toolchain install 1.89 --profile minimal
           rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt,rust-src
           rustup target add thumbv7em-none-eabihf thumbv6m-none-eabi riscv32imac-unknown-none-elf \
+            thumbv8m.base-none-eabi thumbv8m.main-none-eabihf armv7-unknown-linux-gnueabihf \
             x86_64-unknown-none aarch64-unknown-linux-gnu s390x-unknown-linux-gnu i686-unknown-linux-gnu \
             wasm32-unknown-unknown wasm32-wasip1
           echo "LATTISIG_SOURCE_TOOLCHAIN=$(rustc --print sysroot)" >> "$GITHUB_ENV"
@@ -66,8 +67,8 @@ jobs:
         run: |
           sudo apt-get update
           sudo apt-get install -y --no-install-recommends llvm valgrind qemu-system-arm qemu-system-misc qemu-user \
-            gcc-arm-none-eabi gcc-aarch64-linux-gnu gcc-s390x-linux-gnu gcc-i686-linux-gnu \
-            libc6-dev-arm64-cross libc6-dev-s390x-cross libc6-dev-i386-cross
+            gcc-arm-none-eabi gcc-arm-linux-gnueabihf gcc-aarch64-linux-gnu gcc-s390x-linux-gnu gcc-i686-linux-gnu \
+            libc6-dev-armhf-cross libc6-dev-arm64-cross libc6-dev-s390x-cross libc6-dev-i386-cross
       - run: cargo xtask ${{ matrix.task }}
 
   openssl-and-licences:

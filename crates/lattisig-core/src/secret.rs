@@ -152,9 +152,10 @@ pub fn sign_mask(value: i32) -> i32 {
     value.wrapping_shr(opaque(31) as u32)
 }
 
+/// `value`, of which the compiler then knows nothing.
 #[inline(always)]
 #[allow(unsafe_code, unreachable_code, unused_mut)]
-fn opaque(mut value: usize) -> usize {
+pub fn opaque(mut value: usize) -> usize {
     #[cfg(any(
         target_arch = "aarch64",
         target_arch = "arm",

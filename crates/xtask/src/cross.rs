@@ -1,5 +1,5 @@
 //! `cargo xtask cross`: the known answers of all 18 sets on other CPUs, under QEMU and Node.js.
-//! On ARM and WebAssembly, which have vector backends, the core's tests run too.
+//! On ARM and WebAssembly, which have kernels of their own, the core's tests run too.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -58,11 +58,12 @@ impl Platform {
 }
 
 /// The linkers and library folders are those of Debian and Ubuntu.
-const PLATFORMS: [Platform; 7] = [
+const PLATFORMS: [Platform; 8] = [
     Platform::arm("aarch64", "NEON+SHA3", &aarch64::qemu(aarch64::NEWEST)),
     Platform::wasm("wasm32-simd128", "simd128", true),
     Platform::wasm("wasm32", "portable", false),
     Platform::arm("aarch64-without-sha3", "NEON", &aarch64::qemu(aarch64::OLDEST)),
+    Platform { name: "armv7", backend: "portable", answers: ARMV7, tests: Some(ARMV7) },
     Platform::portable(
         "s390x",
         Machine::new(
@@ -85,6 +86,13 @@ const PLATFORMS: [Platform; 7] = [
         Machine::new("x86_64-unknown-linux-gnu", None, &["qemu-x86_64", "-cpu", "Nehalem"]),
     ),
 ];
+
+/// It has the kernels of a Cortex-M4, where the core's tests cannot run.
+const ARMV7: Machine = Machine::new(
+    "armv7-unknown-linux-gnueabihf",
+    Some("arm-linux-gnueabihf-gcc"),
+    &["qemu-arm", "-L", "/usr/arm-linux-gnueabihf"],
+);
 
 /// The tests that go through millions of values, and that only `--long` runs here.
 const EXHAUSTIVE: [&str; 5] = [

@@ -175,7 +175,10 @@ fn recover_w1<P: ParameterSet>(
     // 13: ‖z‖ < γ1 − β, tested as z is decoded and transformed for line 9
     let (z_hat, c_hat) = response.split_at_mut(steps.p.row.l);
     for (j, z_hat) in z_hat.iter_mut().enumerate() {
-        steps.ntt(z_hat, |z| unpack_z::<P>(steps, job.signature, j, z))?;
+        steps.ntt(z_hat, |z| {
+            unpack_z::<P>(steps, job.signature, j, z);
+            check_z(steps, z)
+        })?;
     }
     steps.ntt(&mut c_hat[0], |poly| c.write(-1 << steps.p.rounding.d, poly));
 
@@ -213,10 +216,14 @@ fn start_expand_a<P: ParameterSet>(hashing: &mut Hashing<P>, jobs: &[Result<Job<
     hashing.start_expand_a(keys.map(|public| P::PARAMS.public.rho.of(public)));
 }
 
-/// Polynomial `j` of z, if it is small enough.
+/// Polynomial `j` of z.
 #[inline]
-pub fn unpack_z<P: ParameterSet>(steps: Steps, signature: &[u8], j: usize, z: &mut Poly) -> Result<(), Error> {
+pub fn unpack_z<P: ParameterSet>(steps: Steps, signature: &[u8], j: usize, z: &mut Poly) {
     P::Scheme::unpack_z(steps, steps.p.signature.z.poly(j).of(signature), z);
+}
+
+#[inline]
+pub fn check_z(steps: Steps, z: &Poly) -> Result<(), Error> {
     if steps.z_is_too_large(z) { Err(Error::MalformedSignature(SignatureField::Z)) } else { Ok(()) }
 }
 

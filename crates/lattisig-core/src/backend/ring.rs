@@ -56,6 +56,17 @@ impl Ring {
         ((a - i64::from(multiple) * i64::from(self.q)) >> 32) as i32
     }
 
+    /// For a loop: the function from (sum, a, b) to sum + a·b·2⁻³² mod q, of size at most |a·b|/2³² + |sum|/2¹⁰ + q/2.
+    #[inline(always)]
+    pub fn multiply_add(&self) -> impl Fn(i32, i32, i32) -> i32 {
+        // Knowing these, the compiler would build each again for every call.
+        let [q, inverse, one] = core::hint::black_box([self.q, self.q_inverse.wrapping_neg(), self.one]);
+        move |sum, a, b| {
+            let wide = i64::from(sum) * i64::from(one) + i64::from(a) * i64::from(b);
+            ((wide + i64::from((wide as i32).wrapping_mul(inverse)) * i64::from(q)) >> 32) as i32
+        }
+    }
+
     /// a·b·2⁻³² mod q.
     #[inline(always)]
     pub fn multiply(&self, a: i32, b: i32) -> i32 {

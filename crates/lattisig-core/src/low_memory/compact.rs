@@ -99,15 +99,15 @@ impl Compact {
     /// Returns the next `n`.
     #[inline(never)]
     fn add_products(&mut self, ring: &Ring, rule: &Candidates, bytes: &[u8], b: &NttPoly, mut n: usize) -> usize {
-        let (mask, limit) = ((1 << rule.bits) - 1, rule.limit);
+        let (mask, limit, multiply_add) = ((1 << rule.bits) - 1, rule.limit, ring.multiply_add());
         let mut rest = bytes;
         while let Some((&[low, middle, high], later)) = rest.split_first_chunk()
             && let Some(&b) = b.entries().get(n)
         {
-            let a = i32::from_le_bytes([low, middle, high, 0]) & mask;
+            let a = (i32::from(u16::from_le_bytes([low, middle])) | i32::from(high) << 16) & mask;
             if a < limit {
                 // Bringing the sum so far into the reduction keeps it within (−q, q).
-                self.set(n, ring.reduce(i64::from(self.get(n)) * i64::from(ring.one) + i64::from(a) * i64::from(b)));
+                self.set(n, multiply_add(self.get(n), a, b));
                 n += 1;
             }
             rest = later;

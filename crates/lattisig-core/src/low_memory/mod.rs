@@ -30,6 +30,7 @@ mod keygen;
 pub(crate) mod keys;
 mod pinned;
 mod sign;
+mod sparse;
 mod verdict;
 mod verify;
 mod with_keccak;

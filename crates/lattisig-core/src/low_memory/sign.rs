@@ -10,9 +10,9 @@ use zeroize::Zeroize;
 
 use super::compact::Compact;
 use super::keygen::generate;
+use super::sparse::add_product;
 use super::{LeafStack, MAX_PIECE_LEN, piece_len, steps};
 use crate::algorithms::sign::finish;
-use crate::backend::{Code, N};
 use crate::hashing::{MAX_ATTEMPTS, mask_seed};
 use crate::message::{Digest, known_tr};
 use crate::params::{MAX_W1_LEN, SEED_LEN};
@@ -222,7 +222,7 @@ fn subtract_cs2<P: ParameterSet>(private: &[u8], c: &Challenge, w: &mut [Compact
     let (mut cs2, mut piece) = (Secret::<Poly>::ZERO, Secret::<[i32; PIECE]>::ZERO);
     for (i, w) in w.iter_mut().enumerate() {
         cs2.fill(0);
-        add_product(c, steps.p.codes.secret, steps.p.private.s2.poly(i).of(private), &mut cs2);
+        add_product(c.terms(), steps.p.codes.secret, steps.p.private.s2.poly(i).of(private), &mut cs2);
         let mut too_large = false;
         for (n, cs2) in cs2.as_chunks::<PIECE>().0.iter().enumerate() {
             w.read(n * PIECE, &mut *piece);
@@ -250,7 +250,7 @@ fn write_z<P: ParameterSet>(
     let (steps, mut z) = (steps::<P>(), Secret::<Poly>::ZERO);
     for j in 0..steps.p.row.l {
         sample_mask::<P>(keccak, seed, kappa + j, &mut z);
-        add_product(c, steps.p.codes.secret, steps.p.private.s1.poly(j).of(private), &mut z);
+        add_product(c.terms(), steps.p.codes.secret, steps.p.private.s1.poly(j).of(private), &mut z);
         // Public: the place of a rejection.
         if declassify(steps.z_is_too_large(&z)) {
             return false;
@@ -268,7 +268,7 @@ fn write_hint<P: ParameterSet>(private: &[u8], c: &Challenge, r: &[Compact], sig
     let mut ones = 0;
     for (i, (r, h)) in r.iter().zip(h.as_mut()).enumerate() {
         ct0.fill(0);
-        add_product(c, steps.p.codes.t0, steps.p.private.t0.poly(i).of(private), &mut ct0);
+        add_product(c.terms(), steps.p.codes.t0, steps.p.private.t0.poly(i).of(private), &mut ct0);
         // Public: the place of a rejection.
         if declassify(steps.ct0_is_too_large(&ct0)) {
             return false;
@@ -301,21 +301,4 @@ fn sample_mask<P: ParameterSet>(keccak: &mut impl Permute, seed: &[u8], nonce: u
     P::Xof::read_one(keccak, &sampler.stream, seed, nonce as u16, &mut chunk[..piece_len(sampler)], |stream| {
         P::Scheme::sample_mask(steps::<P>(), stream, y);
     });
-}
-
-/// `out` += c·s over the integers, for a packed s.
-#[inline(never)]
-fn add_product(c: &Challenge, code: Code, packed: &[u8], out: &mut Poly) {
-    let mut s = Secret::<[i32; 2 * PIECE]>::ZERO;
-    for start in (0..N / s.len()).map(|piece| piece * 2 * PIECE) {
-        Backend::PORTABLE.unpack(code, &packed[code.len(start)..], &mut *s);
-        for &exponent in c.terms() {
-            let exponent = usize::from(exponent) + start;
-            let sign = 1 - 2 * (exponent / N % 2) as i32;
-            let (wrapped, straight) = out.split_at_mut(exponent % N);
-            let (low, high) = s.split_at(straight.len().min(s.len()));
-            straight.iter_mut().zip(low).for_each(|(out, s)| *out += sign * s);
-            wrapped.iter_mut().zip(high).for_each(|(out, s)| *out -= sign * s);
-        }
-    }
 }

@@ -2,7 +2,7 @@
 
 use super::compact::Compact;
 use super::{MatrixChunk, steps};
-use crate::algorithms::verify::{compare, unpack_z};
+use crate::algorithms::verify::{check_z, compare, unpack_z};
 use crate::backend::THUMB2;
 use crate::message::tr_of;
 use crate::params::{MAX_HASH_LEN, MAX_W1_LEN};
@@ -118,7 +118,10 @@ fn absorb_w1<P: ParameterSet>(
         public.unpack_t1(keccak, i, &mut poly)?;
         sum.multiply(p.ring, poly.ntt(backend, p.ring));
         for j in 0..p.row.l {
-            unpack_z::<P>(steps, signature, j, &mut poly)?;
+            unpack_z::<P>(steps, signature, j, &mut poly);
+            if i == 0 {
+                check_z(steps, &poly)?;
+            }
             sum.add_matrix_product::<P>(keccak, public.rho(), i, j, poly.ntt(backend, p.ring))?;
         }
         sum.invert(steps, &mut poly);

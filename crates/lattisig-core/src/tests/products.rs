@@ -84,6 +84,8 @@ fn slow_montgomery_multiplication_of_every_residue() {
                 assert!(
                     ((reduced << 32) - product) % set.q == 0 && reduced.abs() <= (product.abs() >> 32) + set.q / 2 + 1
                 );
+                let sum = p.ring.multiply_add()(-a, a, b);
+                assert!(below(q).contains(&sum) && (i64::from(sum) + i64::from(a) - reduced) % set.q == 0);
             }
         }
     }

@@ -66,10 +66,16 @@ const fn exchange([a, b]: [u32; 2], distance: u32, lower: u32) -> [u32; 2] {
     [a ^ moved << distance, b ^ moved]
 }
 
+/// [`exchange`] at a distance of 16, in a form for which some CPUs have instructions.
+#[inline(always)]
+const fn exchange_16([a, b]: [u32; 2]) -> [u32; 2] {
+    [a & 0xffff | b << 16, a >> 16 | b & 0xffff_0000]
+}
+
 /// From the low and high bits of a word to its halves.
 #[inline(always)]
 const fn split(word: [u32; 2], owed: [u8; 2]) -> [u32; 2] {
-    let word = exchange(exchange(exchange(word, 16, 0x0000_ffff), 8, 0x00ff_00ff), 4, 0x0f0f_0f0f);
+    let word = exchange(exchange(exchange_16(word), 8, 0x00ff_00ff), 4, 0x0f0f_0f0f);
     let [even, odd] = exchange(exchange(word, 2, 0x3333_3333), 1, 0x5555_5555);
     if THUMB2 { [even.rotate_right(owed[0] as u32), odd.rotate_right(owed[1] as u32)] } else { [even, odd] }
 }
@@ -79,7 +85,7 @@ const fn split(word: [u32; 2], owed: [u8; 2]) -> [u32; 2] {
 fn join([even, odd]: [u32; 2], owed: [u8; 2]) -> [u32; 2] {
     let word = if THUMB2 { [even.rotate_left(owed[0].into()), odd.rotate_left(owed[1].into())] } else { [even, odd] };
     let word = exchange(exchange(word, 1, 0x5555_5555), 2, 0x3333_3333);
-    exchange(exchange(exchange(word, 4, 0x0f0f_0f0f), 8, 0x00ff_00ff), 16, 0x0000_ffff)
+    exchange_16(exchange(exchange(word, 4, 0x0f0f_0f0f), 8, 0x00ff_00ff))
 }
 
 #[inline(always)]
@@ -158,12 +164,10 @@ fn round(a: &Words, out: &mut [[u32; 2]; 25]) {
         };
     }
     macro_rules! planes {
-        ($($row:literal)*) => {$(
-            half_plane!($row, 0: 0 1 2 3 4);
-            half_plane!($row, 1: 0 1 2 3 4);
-        )*};
+        ($($row:literal $half:literal),*) => { $(half_plane!($row, $half: 0 1 2 3 4);)* };
     }
-    planes!(0 5 10 15 20);
+    // Each takes five of the ten halves of d. In this order it shares at least three with the one before.
+    planes!(20 0, 5 1, 0 0, 15 0, 10 1, 0 1, 15 1, 10 0, 20 1, 5 0);
 }
 
 /// Takes halves with the rotations that they owe, and returns one that owes `owed`.

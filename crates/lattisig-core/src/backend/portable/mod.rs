@@ -4,6 +4,8 @@ mod bits;
 mod keccak_interleaved;
 mod lanes;
 mod ntt;
+#[cfg(target_arch = "arm")]
+mod ntt_arm;
 mod ntt_merged;
 
 #[allow(unused_imports, reason = "not every target has a vector backend")]
@@ -20,8 +22,17 @@ use crate::secret;
 /// Whether the CPU has 64-bit registers. WebAssembly and x32 have them, with shorter pointers.
 const WIDE: bool = cfg!(any(target_pointer_width = "64", target_arch = "x86_64", target_family = "wasm"));
 
-/// Stable Rust has no `cfg` for Thumb-2, but it came with the atomics. A wrong guess costs only time.
-pub const THUMB2: bool = cfg!(all(target_arch = "arm", target_has_atomic = "32"));
+/// Whether the CPU has Thumb-2, or the Arm instructions that it matches: long multiplication, and a free rotation of
+/// an operand. In stable Rust no `cfg` tells a Cortex-M23, which has neither, from a Cortex-M4.
+#[cfg(target_arch = "arm")]
+pub const THUMB2: bool = matches!(
+    target_tuple::TARGET.as_bytes(),
+    [b'a', b'r', b'm', ..]
+        | [b't', b'h', b'u', b'm', b'b', b'v', b'7', ..]
+        | [b't', b'h', b'u', b'm', b'b', b'v', b'8', b'm', b'.', b'm', ..]
+);
+#[cfg(not(target_arch = "arm"))]
+pub const THUMB2: bool = false;
 
 #[inline(never)]
 pub fn keccak(state: &mut State) {
