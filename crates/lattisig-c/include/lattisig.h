@@ -1,7 +1,7 @@
 /* lattisig: ML-DSA (FIPS 204) for C11 and C++11. docs/integration.md says how to build and link it.
  *
  * - You own all memory. The library allocates nothing, and keeps no pointer after a call.
- * - Every buffer comes with its length. Keys, signatures, seeds and mu must have exactly their LEN.
+ * - Every buffer comes with its length. Keys, pins, signatures, seeds and mu must have exactly their LEN.
  * - A pointer may be NULL only if its length is 0. A call that refuses an argument changes nothing.
  * - What a call writes must not overlap its other arguments, and what it reads must not change meanwhile.
  * - Any number of threads may sign with one key. A hasher is for one thread at a time.
@@ -30,10 +30,33 @@
 #define LATTISIG_ERROR_INTERNAL 6
 /* The public key is erased or zeroed memory, for which anyone could sign. */
 #define LATTISIG_ERROR_BLANK_KEY 7
+/* Your lattisig_read failed. */
+#define LATTISIG_ERROR_READ 8
+/* The public key that was read does not have this pin. */
+#define LATTISIG_ERROR_PIN 9
+/* The hash is none of those below. */
+#define LATTISIG_ERROR_HASH 10
+/* The self-test failed: the hardware, the build or your lattisig_keccak is faulty. */
+#define LATTISIG_ERROR_SELF_TEST 11
+
+/* The hashes of HashML-DSA, each by the last arc of its OID. SHAKE-128 gives 32 bytes here, and SHAKE-256 gives 64. */
+#define LATTISIG_SHA_256 1
+#define LATTISIG_SHA_384 2
+#define LATTISIG_SHA_512 3
+#define LATTISIG_SHA_224 4
+#define LATTISIG_SHA_512_224 5
+#define LATTISIG_SHA_512_256 6
+#define LATTISIG_SHA3_224 7
+#define LATTISIG_SHA3_256 8
+#define LATTISIG_SHA3_384 9
+#define LATTISIG_SHA3_512 10
+#define LATTISIG_SHAKE_128 11
+#define LATTISIG_SHAKE_256 12
 
 #define LATTISIG_SEED_LEN 32
 #define LATTISIG_RANDOM_LEN 32
 #define LATTISIG_MU_LEN 64
+#define LATTISIG_PIN_LEN 64
 #define LATTISIG_MAX_CONTEXT_LEN 255
 #define LATTISIG_ML_DSA_44_PUBLIC_KEY_LEN 1312
 #define LATTISIG_ML_DSA_65_PUBLIC_KEY_LEN 1952
@@ -153,6 +176,70 @@ LATTISIG_MUST_USE int lattisig_ml_dsa_65_verify_mu(
 LATTISIG_MUST_USE int lattisig_ml_dsa_87_verify_mu(
     const uint8_t *public_key, size_t public_key_len, const uint8_t *signature, size_t signature_len,
     const uint8_t *mu, size_t mu_len);
+
+/* Verifies HashML-DSA, whose signatures differ from those of the message itself. `hash` is LATTISIG_SHA_256 or one of
+ * its kind, and `digest` is all that it gave for the message. Compute the digest yourself. */
+LATTISIG_MUST_USE int lattisig_ml_dsa_44_verify_digest(
+    const uint8_t *public_key, size_t public_key_len, const uint8_t *signature, size_t signature_len,
+    int hash, const uint8_t *digest, size_t digest_len, const uint8_t *context, size_t context_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_65_verify_digest(
+    const uint8_t *public_key, size_t public_key_len, const uint8_t *signature, size_t signature_len,
+    int hash, const uint8_t *digest, size_t digest_len, const uint8_t *context, size_t context_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_87_verify_digest(
+    const uint8_t *public_key, size_t public_key_len, const uint8_t *signature, size_t signature_len,
+    int hash, const uint8_t *digest, size_t digest_len, const uint8_t *context, size_t context_len);
+
+/* The calls that end in _pinned are for a public key in memory that you cannot trust or map, such as an external flash
+ * chip. They know it by its pin: its first 64 bytes of SHAKE-256, which `lattisig inspect` prints. Keep the pin where
+ * an attacker cannot change it, and copy the signature to RAM, since it is read more than once.
+ *
+ * This is your function that fills `buffer` with the key's bytes from `offset` on, and returns LATTISIG_OK. Anything
+ * else ends the call. It is asked for each byte at most once, and in order. Offsets and lengths are multiples of 32.
+ * It must not be NULL, throw or longjmp. */
+typedef int lattisig_read(void *argument, size_t offset, uint8_t *buffer, size_t buffer_len);
+
+/* As hasher_start, for the key that has this pin. */
+LATTISIG_MUST_USE int lattisig_ml_dsa_44_hasher_start_pinned(
+    lattisig_ml_dsa_44_hasher *hasher, const uint8_t *pin, size_t pin_len, const uint8_t *context, size_t context_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_65_hasher_start_pinned(
+    lattisig_ml_dsa_65_hasher *hasher, const uint8_t *pin, size_t pin_len, const uint8_t *context, size_t context_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_87_hasher_start_pinned(
+    lattisig_ml_dsa_87_hasher *hasher, const uint8_t *pin, size_t pin_len, const uint8_t *context, size_t context_len);
+
+/* As verify_mu. The signature counts only if the key that `read` gave has this pin. `argument` is passed to `read`. */
+LATTISIG_MUST_USE int lattisig_ml_dsa_44_verify_mu_pinned(
+    const uint8_t *pin, size_t pin_len, lattisig_read *read, void *argument,
+    const uint8_t *signature, size_t signature_len, const uint8_t *mu, size_t mu_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_65_verify_mu_pinned(
+    const uint8_t *pin, size_t pin_len, lattisig_read *read, void *argument,
+    const uint8_t *signature, size_t signature_len, const uint8_t *mu, size_t mu_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_87_verify_mu_pinned(
+    const uint8_t *pin, size_t pin_len, lattisig_read *read, void *argument,
+    const uint8_t *signature, size_t signature_len, const uint8_t *mu, size_t mu_len);
+
+/* As verify_digest, with the key as in verify_mu_pinned. */
+LATTISIG_MUST_USE int lattisig_ml_dsa_44_verify_digest_pinned(
+    const uint8_t *pin, size_t pin_len, lattisig_read *read, void *argument,
+    const uint8_t *signature, size_t signature_len,
+    int hash, const uint8_t *digest, size_t digest_len, const uint8_t *context, size_t context_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_65_verify_digest_pinned(
+    const uint8_t *pin, size_t pin_len, lattisig_read *read, void *argument,
+    const uint8_t *signature, size_t signature_len,
+    int hash, const uint8_t *digest, size_t digest_len, const uint8_t *context, size_t context_len);
+LATTISIG_MUST_USE int lattisig_ml_dsa_87_verify_digest_pinned(
+    const uint8_t *pin, size_t pin_len, lattisig_read *read, void *argument,
+    const uint8_t *signature, size_t signature_len,
+    int hash, const uint8_t *digest, size_t digest_len, const uint8_t *context, size_t context_len);
+
+/* Makes a key, signs and verifies with the code that the other calls use, and compares with known answers. */
+LATTISIG_MUST_USE int lattisig_ml_dsa_44_self_test(void);
+LATTISIG_MUST_USE int lattisig_ml_dsa_65_self_test(void);
+LATTISIG_MUST_USE int lattisig_ml_dsa_87_self_test(void);
+
+/* Define this if you build with the feature own-keccak, for example over a chip's engine. The library then has no
+ * Keccak of its own. It runs all 24 rounds of Keccak-f[1600], with word (x, y) of FIPS 202 at state[x + 5 * y].
+ * The state is often secret, so take constant time and wipe your copies. Any thread in the library may call it. */
+void lattisig_keccak(uint64_t state[25]);
 
 /* Your function that hashes and verifies. It returns LATTISIG_OK to accept, and must not throw or longjmp. */
 typedef int lattisig_check(void *argument);

@@ -13,7 +13,8 @@ macro_rules! export {
         pub fn prototypes() -> Vec<String> {
             use $crate::export::declaration;
             vec![$({
-                let arguments = [$(declaration($prefix, stringify!($type), stringify!($argument))),*].join(", ");
+                let arguments: &[String] = &[$(declaration($prefix, stringify!($type), stringify!($argument))),*];
+                let arguments = if arguments.is_empty() { "void".into() } else { arguments.join(", ") };
                 let name = concat!($prefix, stringify!($name));
                 format!("{}({arguments})", declaration($prefix, stringify!($result), name))
             }),*]
@@ -34,6 +35,7 @@ pub fn declaration(prefix: &str, rust: &str, name: &str) -> String {
         "Address" => format!("uintptr_t {name}"),
         "Bits" => format!("lattisig_verdict {name}"),
         "Option<Check>" => format!("lattisig_check *{name}"),
+        "Option<Read>" => format!("lattisig_read *{name}"),
         "*mutc_void" => format!("void *{name}"),
         "*mutu8" => format!("uint8_t *{name}"),
         "*constu8" => format!("const uint8_t *{name}"),
@@ -67,8 +69,12 @@ fn the_header_declares_exactly_what_is_exported() {
         ml_dsa_87::prototypes(),
         ml_dsa_87::signing::prototypes(),
     ];
-    let mut exported = BTreeSet::from_iter(exported.concat());
-    exported.insert("typedef int lattisig_check(void *argument)".into());
+    let of_the_caller = [
+        "typedef int lattisig_check(void *argument)",
+        "typedef int lattisig_read(void *argument, size_t offset, uint8_t *buffer, size_t buffer_len)",
+        "void lattisig_keccak(uint64_t state[25])",
+    ];
+    let exported = BTreeSet::from_iter(exported.concat().into_iter().chain(of_the_caller.map(String::from)));
     let differences = Vec::from_iter(declared.symmetric_difference(&exported));
     assert!(differences.is_empty(), "only the header or only the code has {differences:#?}");
 }

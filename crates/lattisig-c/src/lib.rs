@@ -12,10 +12,12 @@ mod header;
 mod status;
 
 mod buffer;
+mod keccak;
 mod object;
 #[cfg_attr(any(target_os = "none", feature = "low-memory"), path = "path/low_memory.rs")]
 #[cfg_attr(not(any(target_os = "none", feature = "low-memory")), path = "path/fast.rs")]
 mod path;
+mod pinned;
 
 mod export;
 

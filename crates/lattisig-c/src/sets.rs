@@ -1,25 +1,32 @@
 //! The functions of each set. Each checks all its arguments before it writes anything.
 
-use core::ffi::c_int;
+use core::ffi::{c_int, c_void};
 
-use lattisig_core::{Message, MessageHasher, ParameterSet, Randomness, wiping_stack};
+use lattisig_core::{Message, MessageHasher, MlDsa, ParameterSet, PreHash, Randomness, wiping_stack};
 
 use crate::buffer::{Output, array, input};
 use crate::export::export;
 use crate::header::define;
 use crate::object::{Object, Opaque};
 use crate::path::{self, Key};
+use crate::pinned::{self, Read};
 use crate::status::{Failure, Result, status};
 
 const SEED_LEN: usize = define("SEED_LEN");
 const RANDOM_LEN: usize = define("RANDOM_LEN");
 const MU_LEN: usize = define("MU_LEN");
+const PIN_LEN: usize = define("PIN_LEN");
 
 fn randomness(random: &[u8]) -> Result<Randomness<'_>> {
     match random {
         [] => Ok(Randomness::Deterministic),
         _ => <&[u8; RANDOM_LEN]>::try_from(random).map(Randomness::Hedged).map_err(|_| Failure::Length),
     }
+}
+
+fn prehashed<'a, P: MlDsa>(hash: c_int, digest: &'a [u8], context: &'a [u8]) -> Result<Message<'a, P>> {
+    let hash = PreHash::ALL.iter().find(|known| known.oid_der().last().is_some_and(|&arc| hash == arc.into()));
+    Ok(Message::prehashed(*hash.ok_or(Failure::Hash)?, digest, context)?)
 }
 
 /// A set has functions of its own, so that a program links only the sets that it names.
@@ -86,7 +93,7 @@ macro_rules! sets {
 
             fn hasher_update(hasher: *mut Object<MessageHasher<P>>, piece: *const u8, piece_len: usize) -> c_int {
                 status(|| {
-                    Object::get_mut(hasher)?.update(input(piece, piece_len)?);
+                    path::update(Object::get_mut(hasher)?, input(piece, piece_len)?);
                     Ok(())
                 })
             }
@@ -96,9 +103,63 @@ macro_rules! sets {
                     let mu = Output::new(mu, mu_len, MU_LEN)?;
                     // The hasher passes through the stack.
                     wiping_stack::<MessageHasher<P>, _>(|| {
-                        Object::take(hasher).map(|hasher| mu.write(&hasher.finish_mu()))
+                        Object::take(hasher).map(|hasher| mu.write(&path::finish_mu(&hasher)))
                     })
                 })
+            }
+
+            fn verify_digest(
+                public_key: *const u8, public_key_len: usize,
+                signature: *const u8, signature_len: usize,
+                hash: c_int, digest: *const u8, digest_len: usize,
+                context: *const u8, context_len: usize,
+            ) -> c_int {
+                status(|| {
+                    let message = prehashed(hash, input(digest, digest_len)?, input(context, context_len)?)?;
+                    let signature = input(signature, signature_len)?;
+                    Ok(path::verify::<P>(input(public_key, public_key_len)?, &message, signature)?)
+                })
+            }
+
+            fn hasher_start_pinned(
+                hasher: *mut Object<MessageHasher<P>>,
+                pin: *const u8, pin_len: usize,
+                context: *const u8, context_len: usize,
+            ) -> c_int {
+                status(|| {
+                    let started = pinned::hasher(array::<PIN_LEN>(pin, pin_len)?, input(context, context_len)?)?;
+                    Object::blank(hasher)?.fill(|hasher| Ok(hasher.write(started)))
+                })
+            }
+
+            fn verify_mu_pinned(
+                pin: *const u8, pin_len: usize,
+                read: Option<Read>, argument: *mut c_void,
+                signature: *const u8, signature_len: usize,
+                mu: *const u8, mu_len: usize,
+            ) -> c_int {
+                status(|| {
+                    let (pin, signature) = (array(pin, pin_len)?, input(signature, signature_len)?);
+                    pinned::verify::<P>(pin, read, argument, &Message::external_mu(array(mu, mu_len)?), signature)
+                })
+            }
+
+            fn verify_digest_pinned(
+                pin: *const u8, pin_len: usize,
+                read: Option<Read>, argument: *mut c_void,
+                signature: *const u8, signature_len: usize,
+                hash: c_int, digest: *const u8, digest_len: usize,
+                context: *const u8, context_len: usize,
+            ) -> c_int {
+                status(|| {
+                    let message = prehashed(hash, input(digest, digest_len)?, input(context, context_len)?)?;
+                    let (pin, signature) = (array(pin, pin_len)?, input(signature, signature_len)?);
+                    pinned::verify::<P>(pin, read, argument, &message, signature)
+                })
+            }
+
+            fn self_test() -> c_int {
+                status(|| path::self_test::<P>().map_err(|_| Failure::SelfTest))
             }
         }
 
@@ -156,3 +217,11 @@ macro_rules! sets {
 }
 
 sets!(ml_dsa_44: MlDsa44 44 "ml-dsa-44", ml_dsa_65: MlDsa65 65 "ml-dsa-65", ml_dsa_87: MlDsa87 87 "ml-dsa-87");
+
+#[test]
+fn the_header_numbers_each_hash_by_its_oid() {
+    for hash in PreHash::ALL {
+        let arc = *hash.oid_der().last().unwrap();
+        assert_eq!(define(&hash.name().replace(['-', '/'], "_")), arc.into(), "{hash}");
+    }
+}

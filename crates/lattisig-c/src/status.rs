@@ -20,6 +20,10 @@ pub enum Failure {
     State = define("ERROR_STATE") as u8,
     Internal = define("ERROR_INTERNAL") as u8,
     BlankKey = define("ERROR_BLANK_KEY") as u8,
+    Read = define("ERROR_READ") as u8,
+    Pin = define("ERROR_PIN") as u8,
+    Hash = define("ERROR_HASH") as u8,
+    SelfTest = define("ERROR_SELF_TEST") as u8,
 }
 
 const _: () = assert!(define("MAX_CONTEXT_LEN") == u8::MAX as usize);
@@ -29,9 +33,11 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
             Error::InvalidSignature | Error::MalformedSignature(_) => Self::Signature,
-            Error::Length { .. } => Self::Length,
+            Error::Length { .. } | Error::DigestLength { .. } => Self::Length,
             Error::ContextTooLong(_) => Self::Context,
             Error::BlankKey => Self::BlankKey,
+            Error::KeyNotRead(_) => Self::Read,
+            Error::NotThePinnedKey => Self::Pin,
             _ => Self::Internal,
         }
     }
