@@ -40,6 +40,14 @@ static void answer(field seed, field message, field context, field random) {
     CHECK(memcmp(signature, ALL(again)) == 0);
     OK(OF_SET(verify_mu)(ALL(public_key), ALL(signature), ALL(mu)));
 
+    uint8_t pin[LATTISIG_PIN_LEN], pinned_mu[LATTISIG_MU_LEN];
+    pin_of(ALL(public_key), pin);
+    OK(OF_SET(hasher_start_pinned)(&hasher, ALL(pin), FIELD(context)));
+    OK(OF_SET(hasher_update)(&hasher, FIELD(message)));
+    OK(OF_SET(hasher_finish)(&hasher, ALL(pinned_mu)));
+    CHECK(memcmp(pinned_mu, ALL(mu)) == 0);
+    OK(OF_SET(verify_mu_pinned)(ALL(pin), FROM(public_key), ALL(signature), ALL(mu)));
+
     mu[seed.start[0] % sizeof mu] ^= 1;
     FAILS(SIGNATURE, OF_SET(verify_mu)(ALL(public_key), ALL(signature), ALL(mu)));
     signature[(seed.start[1] << 8 | seed.start[2]) % sizeof signature] ^= 1;

@@ -3,6 +3,8 @@
 #include "set.h"
 
 static const uint8_t seed[LATTISIG_SEED_LEN] = {1}, rnd[LATTISIG_RANDOM_LEN] = {2}, text[LATTISIG_MAX_CONTEXT_LEN];
+static const uint8_t digest[32];
+static uint8_t pin[LATTISIG_PIN_LEN];
 
 /* All that a call could write. */
 static struct {
@@ -93,13 +95,52 @@ static void verify(void) {
     EXACT_LEN(now.mu, OF_SET(verify_mu)(ALL(now.public_key), ALL(now.signature), start, len));
 }
 
+#define KEY ALL(now.public_key)
+#define PINNED ALL(pin), FROM(now.public_key)
+#define SIGNED ALL(now.signature)
+#define DIGEST LATTISIG_SHA_256, ALL(digest)
+
+static void verify_digest(void) {
+    EXACT_LEN(now.public_key, OF_SET(verify_digest)(start, len, SIGNED, DIGEST, NONE));
+    EXACT_LEN(now.signature, OF_SET(verify_digest)(KEY, start, len, DIGEST, NONE));
+    EXACT_LEN(digest, OF_SET(verify_digest)(KEY, SIGNED, LATTISIG_SHA_256, start, len, NONE));
+    CONTEXT_LEN(OF_SET(verify_digest)(KEY, SIGNED, DIGEST, start, len));
+
+    const int unknown[] = {0, -1, LATTISIG_SHAKE_256 + 1, LATTISIG_SHA_256 + 256, LATTISIG_SHA_256 - 256};
+    for (size_t i = 0; i < sizeof unknown / sizeof *unknown; i++) {
+        REFUSED(HASH, OF_SET(verify_digest)(KEY, SIGNED, unknown[i], ALL(digest), NONE));
+        REFUSED(HASH, OF_SET(verify_digest_pinned)(PINNED, SIGNED, unknown[i], ALL(digest), NONE));
+    }
+}
+
+static void pinned(void) {
+    BAD_POINTER(now.hasher, OF_SET(hasher_start_pinned)(object, ALL(pin), NONE));
+    EXACT_LEN(pin, OF_SET(hasher_start_pinned)(&now.hasher, start, len, NONE));
+    CONTEXT_LEN(OF_SET(hasher_start_pinned)(&now.hasher, ALL(pin), start, len));
+
+    EXACT_LEN(pin, OF_SET(verify_mu_pinned)(start, len, FROM(now.public_key), SIGNED, ALL(now.mu)));
+    REFUSED(POINTER, OF_SET(verify_mu_pinned)(ALL(pin), NULL, now.public_key, SIGNED, ALL(now.mu)));
+    EXACT_LEN(now.signature, OF_SET(verify_mu_pinned)(PINNED, start, len, ALL(now.mu)));
+    EXACT_LEN(now.mu, OF_SET(verify_mu_pinned)(PINNED, SIGNED, start, len));
+
+    EXACT_LEN(pin, OF_SET(verify_digest_pinned)(start, len, FROM(now.public_key), SIGNED, DIGEST, NONE));
+    REFUSED(POINTER, OF_SET(verify_digest_pinned)(ALL(pin), NULL, now.public_key, SIGNED, DIGEST, NONE));
+    EXACT_LEN(now.signature, OF_SET(verify_digest_pinned)(PINNED, start, len, DIGEST, NONE));
+    EXACT_LEN(digest, OF_SET(verify_digest_pinned)(PINNED, SIGNED, LATTISIG_SHA_256, start, len, NONE));
+    CONTEXT_LEN(OF_SET(verify_digest_pinned)(PINNED, SIGNED, DIGEST, start, len));
+}
+
 static void blank_keys(void) {
     for (int byte = 0; byte <= 0xff; byte += 0xff) {
-        uint8_t blank[PUBLIC_KEY_LEN];
+        uint8_t blank[PUBLIC_KEY_LEN], its_pin[LATTISIG_PIN_LEN];
         memset(blank, byte, sizeof blank);
         REFUSED(BLANK_KEY, OF_SET(verify)(ALL(blank), ALL(now.signature), NONE, NONE));
         REFUSED(BLANK_KEY, OF_SET(verify_mu)(ALL(blank), ALL(now.signature), ALL(now.mu)));
         REFUSED(BLANK_KEY, OF_SET(hasher_start)(&now.hasher, ALL(blank), NONE));
+        REFUSED(BLANK_KEY, OF_SET(verify_digest)(ALL(blank), SIGNED, DIGEST, NONE));
+        pin_of(ALL(blank), its_pin);
+        REFUSED(BLANK_KEY, OF_SET(verify_mu_pinned)(ALL(its_pin), FROM(blank), SIGNED, ALL(now.mu)));
+        REFUSED(BLANK_KEY, OF_SET(verify_digest_pinned)(ALL(its_pin), FROM(blank), SIGNED, DIGEST, NONE));
     }
 }
 
@@ -140,9 +181,12 @@ void check_bad_arguments(void) {
     OK(OF_SET(keygen)(&now.key, ALL(now.public_key), ALL(seed)));
     OK(OF_SET(sign)(&now.key, ALL(now.signature), NONE, NONE, ALL(rnd)));
     OK(OF_SET(hasher_start)(&now.hasher, ALL(now.public_key), NONE));
+    pin_of(KEY, pin);
     memcpy(&before, &now, sizeof now);
     keygen_and_sign();
     verify();
+    verify_digest();
+    pinned();
     blank_keys();
     hash_and_wipe();
     acceptance_takes_two_passes();

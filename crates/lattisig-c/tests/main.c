@@ -4,6 +4,9 @@
 
 int main(void) {
     check_bad_arguments();
+    check_digests();
+    check_pinned_keys();
+    check_self_test();
     check_wiping();
     answer_cases();
     return 0;

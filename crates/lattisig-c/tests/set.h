@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "keccak.h"
 #include "lattisig.h"
 
 #define PASTE(start, set, end) start##set##_##end
@@ -23,6 +24,14 @@ _Static_assert(_Alignof(OF_SET(hasher)) == LATTISIG_ALIGNMENT, "the alignment of
 #define ALL(array) (array), sizeof(array)
 #define NONE NULL, 0
 
+static inline int read_memory(void *public_key, size_t offset, uint8_t *buffer, size_t buffer_len) {
+    memcpy(buffer, (const uint8_t *)public_key + offset, buffer_len);
+    return LATTISIG_OK;
+}
+
+/* A public key, as a reader and its argument. */
+#define FROM(public_key) read_memory, (void *)(public_key)
+
 #define CHECK(condition)                                                        \
     do {                                                                        \
         if (!(condition)) {                                                     \
@@ -36,4 +45,7 @@ _Static_assert(_Alignof(OF_SET(hasher)) == LATTISIG_ALIGNMENT, "the alignment of
 
 void answer_cases(void);
 void check_bad_arguments(void);
+void check_digests(void);
+void check_pinned_keys(void);
+void check_self_test(void);
 void check_wiping(void);

@@ -1,5 +1,5 @@
-/* No call leaves a secret on its stack, or takes more than -DSTACK_KIB of it. Each runs on a thread whose stack is
- * then searched. */
+/* No call leaves a secret on its stack, or takes more than -DSTACK_KIB of it, which for the self-test is
+ * -DSELF_TEST_STACK_KIB. Each runs on a thread whose stack is then searched. */
 
 #define _GNU_SOURCE
 #include <pthread.h>
@@ -11,7 +11,7 @@ enum { STACK_LEN = 1 << 20, NEEDLE_LEN = 16, PAINT = 0xc5 };
 
 static const uint8_t seed[LATTISIG_SEED_LEN] = "a secret seed of thirty-two byte";
 static const uint8_t token[NEEDLE_LEN] = "a bearer's token";
-static uint8_t public_key[PUBLIC_KEY_LEN], signature[SIGNATURE_LEN], mu[LATTISIG_MU_LEN];
+static uint8_t public_key[PUBLIC_KEY_LEN], signature[SIGNATURE_LEN], mu[LATTISIG_MU_LEN], pin[LATTISIG_PIN_LEN];
 static private_key key;
 
 static void keygen(void) {
@@ -41,6 +41,24 @@ static void verify_mu(void) {
     OK(OF_SET(verify_mu)(ALL(public_key), ALL(signature), ALL(mu)));
 }
 
+static void verify_mu_pinned(void) {
+    OK(OF_SET(verify_mu_pinned)(ALL(pin), FROM(public_key), ALL(signature), ALL(mu)));
+}
+
+/* mu stands in for a secret digest. The signature is well formed, so all the work is done. */
+static void verify_digest(void) {
+    FAILS(SIGNATURE, OF_SET(verify_digest)(ALL(public_key), ALL(signature), LATTISIG_SHA_512, ALL(mu), NONE));
+}
+
+static void verify_digest_pinned(void) {
+    FAILS(SIGNATURE,
+        OF_SET(verify_digest_pinned)(ALL(pin), FROM(public_key), ALL(signature), LATTISIG_SHA_512, ALL(mu), NONE));
+}
+
+static void self_test(void) {
+    OK(OF_SET(self_test)());
+}
+
 static void copy_the_key(void) {
     private_key copy = key;
     OK(OF_SET(sign)(&copy, ALL(signature), NONE, NONE, NONE));
@@ -67,7 +85,7 @@ static bool leaves_a_secret(void (*call)(void)) {
     while (*lowest == PAINT) {
         lowest++;
     }
-    CHECK((uint8_t *)top - lowest <= STACK_KIB * 1024);
+    CHECK((uint8_t *)top - lowest <= (call == self_test ? SELF_TEST_STACK_KIB : STACK_KIB) * 1024);
 
     /* The expanded key starts with 32 public bytes, then K, 64 more public bytes, and s1, s2 and t0. */
     const uint8_t *expanded = memmem(&key, sizeof key, public_key, 32);
@@ -87,12 +105,17 @@ void check_wiping(void) {
     /* The search needs mu from the start. */
     keygen();
     hash();
+    pin_of(ALL(public_key), pin);
     CHECK(!leaves_a_secret(keygen));
     CHECK(!leaves_a_secret(hash));
     CHECK(!leaves_a_secret(sign));
     CHECK(!leaves_a_secret(verify));
     CHECK(!leaves_a_secret(sign_mu));
     CHECK(!leaves_a_secret(verify_mu));
+    CHECK(!leaves_a_secret(verify_mu_pinned));
+    CHECK(!leaves_a_secret(verify_digest));
+    CHECK(!leaves_a_secret(verify_digest_pinned));
+    CHECK(!leaves_a_secret(self_test));
     /* The control. */
     CHECK(leaves_a_secret(copy_the_key));
 }

@@ -1,19 +1,21 @@
 //! The libraries on this machine.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use lattisig_core::PreHash;
 use lattisig_reference::{Randomness, SETS, Scheme, Set, pure_message};
 use shake::{ExtendableOutput, Shake128, Update, XofReader};
 use xshell::{Shell, cmd};
 
-use super::{CRATE, STRICT};
+use super::{CRATE, STRICT, check_names, in_manual};
 use crate::toolchain;
 
 const BUILD: &str = "cargo build --release --package lattisig-c";
 const SANITIZERS: [&str; 2] = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
+const SOURCES: [&str; 7] = ["main", "answers", "arguments", "digests", "pinned", "self_test", "wiping"];
 const CCTV_CASES: usize = 100;
-/// As the manual promises.
-const FAST_STACK_KIB: u32 = 160;
-const LOW_MEMORY_STACK_KIB: u32 = 20;
+/// As the manual promises, for any other call and for the self-test.
+const FAST_STACK_KIB: [u32; 2] = [160, 160];
+const LOW_MEMORY_STACK_KIB: [u32; 2] = [20, 28];
 
 /// A seed, a message, a context and random bytes.
 type Case = [Vec<u8>; 4];
@@ -22,33 +24,39 @@ pub fn run(sh: &Shell) -> Result<()> {
     // The manual's commands name this folder.
     let _folder = sh.push_env("CARGO_TARGET_DIR", "target");
     let libraries = toolchain::root().join("target/release");
+    let sets = SETS.into_iter().filter(|set| set.scheme == Scheme::MlDsa);
+    let sets = Vec::from_iter(sets.map(|set| (set, signed_digests(set))));
 
-    cmd!(sh, "sh -c {BUILD}' --features low-memory'").run()?;
-    test(sh, "low-memory path, static", LOW_MEMORY_STACK_KIB, &["target/release/liblattisig_c.a", "-ldl", "-lm"])?;
+    for (feature, own_keccak) in [("low-memory", "-DOWN_KECCAK=0"), ("own-keccak", "-DOWN_KECCAK=1")] {
+        cmd!(sh, "sh -c {BUILD}' --features '{feature}").run()?;
+        let options = [own_keccak, "target/release/liblattisig_c.a", "-ldl", "-lm"];
+        test(sh, &sets, &format!("{feature}, static"), LOW_MEMORY_STACK_KIB, &options)?;
+    }
 
-    manual(sh)?;
+    let commands = in_manual(sh, BUILD)?;
+    cmd!(sh, "sh -exc {commands}").quiet().run()?;
+    check_names(sh, &libraries.join("liblattisig_c.so"), "SONAME", &["liblattisig_c.so"])?;
     let shared = ["-Ltarget/release", "-llattisig_c", &format!("-Wl,-rpath,{}", libraries.display())];
-    test(sh, "fast path, shared", FAST_STACK_KIB, &shared)?;
+    test(sh, &sets, "fast path, shared", FAST_STACK_KIB, &[&["-DOWN_KECCAK=0"], &shared[..]].concat())?;
     cmd!(sh, "c++ -std=c++11 {STRICT...} -x c++ examples/c/hello.c {shared...} -o target/hello").run()?;
     Ok(cmd!(sh, "target/hello").run()?)
 }
 
-fn manual(sh: &Shell) -> Result<()> {
-    let page = sh.read_file("docs/integration.md")?;
-    let commands = page.split("```").filter_map(|block| block.strip_prefix("sh")).find(|block| block.contains(BUILD));
-    let commands = commands.context("the manual does not say how to build")?;
-    Ok(cmd!(sh, "sh -exc {commands}").quiet().run()?)
-}
-
-fn test(sh: &Shell, build: &str, stack_kib: u32, link: &[&str]) -> Result<()> {
+/// Each set comes with its [`signed_digests`].
+fn test(sh: &Shell, sets: &[(Set, String)], build: &str, stack_kib: [u32; 2], options: &[&str]) -> Result<()> {
     let folder = sh.create_temp_dir()?;
-    let program = folder.path().join("test");
-    let sources = &["main", "answers", "arguments", "wiping"].map(|name| format!("{CRATE}/tests/{name}.c"));
+    let (folder, program, keccak) = (folder.path(), folder.path().join("test"), folder.path().join("keccak.o"));
+    // Under the sanitizers it would take minutes.
+    cmd!(sh, "cc -std=c11 {STRICT...} -O3 -c {CRATE}/tests/keccak.c -o {keccak}").run()?;
+    let sources = &SOURCES.map(|name| format!("{CRATE}/tests/{name}.c"));
+    let limits = [format!("-DSTACK_KIB={}", stack_kib[0]), format!("-DSELF_TEST_STACK_KIB={}", stack_kib[1])];
     let digests: serde_json::Value = serde_json::from_str(&sh.read_file("kats/cctv.json")?)?;
-    for set in SETS.into_iter().filter(|set| set.scheme == Scheme::MlDsa) {
+    for &(set, ref signed_digests) in sets {
+        sh.write_file(folder.join("digests.inc"), signed_digests)?;
         let number = set.name.trim_start_matches("ML-DSA-");
-        let compile = cmd!(sh, "cc -std=c11 {STRICT...} {SANITIZERS...} -pthread -DSET={number} {sources...}");
-        compile.arg(format!("-DSTACK_KIB={stack_kib}")).args(link).arg("-o").arg(&program).run()?;
+        let compile =
+            cmd!(sh, "cc -std=c11 {STRICT...} {SANITIZERS...} -pthread -DSET={number} -I{folder} {sources...}");
+        compile.arg(&keccak).args(&limits).args(options).arg("-o").arg(&program).run()?;
         let answer = |cases: &[Case]| -> Result<Vec<u8>> {
             let fields = cases.iter().flatten().map(|field| [&(field.len() as u16).to_le_bytes()[..], field].concat());
             // Lazy binding saves vector registers to the stack, and a new thread starts with those of its parent.
@@ -68,7 +76,10 @@ fn test(sh: &Shell, build: &str, stack_kib: u32, link: &[&str]) -> Result<()> {
         let others = lengths.map(|lengths| lengths.map(|len| draw(&mut stream, len)));
         let expected = others.each_ref().map(|case| reference(set, case)).concat();
         ensure!(answer(&others)? == expected, "{}, {build}: an answer is not the reference's", set.name);
-        println!("{}, {build}: CCTV's digest, contexts, streams, bad arguments and wiping", set.name);
+        println!(
+            "{}, {build}: CCTV's digest, contexts, streams, pins, hashes, self-test, bad arguments and wiping",
+            set.name
+        );
     }
     Ok(())
 }
@@ -83,4 +94,20 @@ fn reference(set: Set, [seed, message, context, random]: &Case) -> Vec<u8> {
     let (public, private) = set.keygen(seed);
     let randomness = random[..].try_into().map_or(Randomness::Deterministic, Randomness::Hedged);
     [public, set.sign(&private, &pure_message(context, message), randomness)].concat()
+}
+
+/// The initialiser that `digests.c` includes: the reference's signature with each hash, by FIPS 204, Algorithm 4.
+fn signed_digests(set: Set) -> String {
+    let mut stream = Shake128::default().finalize_xof();
+    let [seed, digest, context] = [32, 64, 3].map(|len| draw(&mut stream, len));
+    let (public, private) = set.keygen(&seed);
+    let signer = set.signer(&private);
+    let in_c = |bytes: &[u8]| format!("{bytes:?}").replace('[', "{").replace(']', "}");
+    let hashes = String::from_iter(PreHash::ALL.iter().map(|hash| {
+        let (name, len) = (hash.name().replace(['-', '/'], "_"), hash.digest_len());
+        let message = [&[1, context.len() as u8], &context[..], hash.oid_der(), &digest[..len]].concat();
+        let signature = signer.sign_mu(&signer.mu(&message), Randomness::Deterministic);
+        format!("{{LATTISIG_{name}, {len}, {}}},\n", in_c(&signature))
+    }));
+    format!("{{{}, {}, {}, {{{hashes}}}}}", in_c(&public), in_c(&digest), in_c(&context))
 }
