@@ -8,6 +8,7 @@ fn main() {
     let (flash, flash_len, ram, ram_len) = match target.as_str() {
         "thumbv6m-none-eabi" => ("0", "256K", "0x20000000", "16K"),
         "thumbv7em-none-eabihf" => ("0", "1M", "0x20000000", "256K"),
+        "thumbv8m.base-none-eabi" | "thumbv8m.main-none-eabihf" => ("0x10000000", "1M", "0x38000000", "256K"),
         "riscv32imac-unknown-none-elf" => ("0x80000000", "1M", "0x80100000", "256K"),
         _ => panic!("there is no board for {target}; build this crate with `cargo xtask firmware`"),
     };
@@ -22,7 +23,7 @@ fn main() {
     println!("cargo::rustc-link-search={}", out.display());
     println!("cargo::rustc-link-arg-bins=-Tlink.x");
 
-    // The device's firmware is a flat image that runs from the bootloader's slot, after the header.
+    // The device's firmware is a flat image that runs from the bootloader's slot.
     println!("cargo::rustc-link-arg-bin=device=--defsym=_in_slot=1");
     println!("cargo::rustc-link-arg-bin=device=--oformat=binary");
     // The glitcher lies clear of the bootloader that it runs, and of that one's keys and slot.

@@ -1,19 +1,19 @@
-/* The micro:bit, with the key and the slot where the Rust bootloader has them. */
+/* The micro:bit, with the fuses, the chip and the slot where the Rust bootloader has them. */
 MEMORY {
     FLASH : ORIGIN = 0, LENGTH = 256K
     RAM : ORIGIN = 0x20000000, LENGTH = 16K
 }
 
-_slot = ORIGIN(FLASH) + LENGTH(FLASH) - 36K;
-_slot_body = _slot + 4K;
-_public_key_page = _slot - 4K;
+_slot = ORIGIN(FLASH) + LENGTH(FLASH) - 32K;
+_chip = _slot - 40K;
+_fuses = _chip - 2K;
 _stack_bottom = ORIGIN(RAM);
 _stack_top = ORIGIN(RAM) + LENGTH(RAM);
 
 ENTRY(main)
 
 SECTIONS {
-    .text (DEFINED(_in_slot) ? _slot_body : ORIGIN(FLASH)) : { KEEP(*(.start)) *(.text .text.* .rodata .rodata.*) } > FLASH
+    .text (DEFINED(_in_slot) ? _slot : ORIGIN(FLASH)) : { KEEP(*(.start)) *(.text .text.* .rodata .rodata.*) } > FLASH
     .statics (NOLOAD) : { *(.data .data.* .bss .bss.*) } > RAM
     /DISCARD/ : { *(.ARM.exidx .ARM.exidx.* .ARM.extab .ARM.extab.*) }
 }

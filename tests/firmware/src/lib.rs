@@ -1,4 +1,4 @@
-//! What the images need of the three emulated boards: start-up, flash, and a line to the host.
+//! What the images need of the emulated boards: start-up, flash, and a line to the host.
 //!
 //! An image defines `extern "C" fn main() -> !` under that symbol name, and links with `-Tlink.x`.
 
@@ -9,6 +9,7 @@
 pub mod cpu;
 pub mod flash;
 pub mod host;
+pub mod loader;
 
 /// The exit status after a panic.
 const PANICKED: i32 = 101;

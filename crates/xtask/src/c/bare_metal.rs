@@ -5,11 +5,10 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
+use super::CRATE;
+use super::boot::{gcc, link};
 use super::cmake::bare_metal_archive;
-use super::{CRATE, STRICT};
 use crate::firmware::qemu::{CORTEX_M4, MICROBIT};
-
-const BOARD: &str = "examples/c/boot";
 
 pub fn run(sh: &Shell) -> Result<()> {
     let archive = bare_metal_archive(sh, MICROBIT, "ml-dsa-65")?;
@@ -60,15 +59,10 @@ fn symbols(sh: &Shell, archive: &Path, options: &[&str]) -> Result<Vec<String>> 
 fn calls_own_memcpy(sh: &Shell, archive: &Path) -> Result<bool> {
     let folder = sh.create_temp_dir()?;
     let [object, libc, elf] = ["memcpy.o", "libc.a", "firmware.elf"].map(|name| folder.path().join(name));
-    let gcc = || cmd!(sh, "arm-none-eabi-gcc -std=c11 -mcpu=cortex-m0 -Os -ffreestanding {STRICT...} -I{BOARD}");
-    gcc().args(["-c", &format!("{CRATE}/tests/own_memcpy.c"), "-o"]).arg(&object).run()?;
+    gcc(sh).args(["-c", &format!("{CRATE}/tests/own_memcpy.c"), "-o"]).arg(&object).run()?;
     cmd!(sh, "arm-none-eabi-ar rcs {libc} {object}").run()?;
-    gcc()
-        .args([format!("{CRATE}/tests/firmware.c"), format!("{BOARD}/board.c"), format!("-T{BOARD}/link.ld")])
-        .args([archive, &libc])
-        .args(["-nostdlib", "-Wl,--gc-sections,-z,noexecstack", "-o"])
-        .arg(&elf)
-        .run()?;
+    let elf =
+        link(sh, elf, &format!("{CRATE}/tests/firmware.c"), &[&archive.to_string_lossy(), &libc.to_string_lossy()])?;
     let exit = MICROBIT.run(sh, &elf, &[], &[])?;
     ensure!(exit.status == 0, "the self-test ended with {} on the micro:bit", exit.status);
     Ok(exit.output == b"own memcpy\n")

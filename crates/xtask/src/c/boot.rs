@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use lattisig_core::{Backend, MlDsa65, PrivateKey};
-use xshell::{Shell, cmd};
+use xshell::{Cmd, Shell, cmd};
 
+use super::cmake::bare_metal_archive;
 use super::{CRATE, STRICT};
-use crate::firmware::demo::{check_refusals, signed_slot};
+use crate::firmware::chip::{self, Chip};
+use crate::firmware::demo::check_refusals;
 use crate::firmware::faults::{self, Extent};
 use crate::firmware::image::{self, Elf, OptLevel};
 use crate::firmware::qemu::MICROBIT;
@@ -22,12 +23,7 @@ const PAINT: u8 = 0xc5;
 
 pub fn run(sh: &Shell, skips: Extent) -> Result<()> {
     let folder = toolchain::root().join("target/c");
-    toolchain::cargo_for(sh, "rustc", MICROBIT.target)?
-        .args(["--profile", "firmware", "--package", "lattisig-c", "--crate-type", "staticlib"])
-        .args(["--no-default-features", "--features", "ml-dsa-65", "--target-dir"])
-        .arg(&folder)
-        .run()?;
-    let library = folder.join(MICROBIT.target).join("firmware/liblattisig_c.a");
+    let library = bare_metal_archive(sh, MICROBIT, "ml-dsa-65")?;
     let source = format!("{EXAMPLE}/boot.c");
     let in_c = Elf::read(link(sh, folder.join("boot.elf"), &source, &[&library.to_string_lossy()])?)?;
     ensure!(in_c.panic_or_formatting().is_none(), "the bootloader links {:?}", in_c.panic_or_formatting());
@@ -45,8 +41,12 @@ pub fn run(sh: &Shell, skips: Extent) -> Result<()> {
     faults::check(sh, "C", in_c, skips)
 }
 
-fn link(sh: &Shell, elf: PathBuf, source: &str, options: &[&str]) -> Result<PathBuf> {
+pub fn gcc(sh: &Shell) -> Cmd<'_> {
     cmd!(sh, "arm-none-eabi-gcc -std=c11 -mcpu=cortex-m0 -mthumb -Os -ffreestanding -nostdlib {STRICT...} -I{EXAMPLE}")
+}
+
+pub fn link(sh: &Shell, elf: PathBuf, source: &str, options: &[&str]) -> Result<PathBuf> {
+    gcc(sh)
         .args([source, &format!("{EXAMPLE}/board.c")])
         .args(options)
         .args(["-Wl,--gc-sections,-z,noexecstack", &format!("-T{EXAMPLE}/link.ld"), "-o"])
@@ -57,21 +57,19 @@ fn link(sh: &Shell, elf: PathBuf, source: &str, options: &[&str]) -> Result<Path
 
 /// Shows `boot` a good image and damaged ones. Returns the bytes of stack that it used.
 fn exercise(sh: &Shell, boot: &Elf, probe: &[u8]) -> Result<u64> {
-    let (vendor, public) = PrivateKey::<MlDsa65>::from_seed(Backend::detect(), &[1; 32])?;
-    let (not_vendor, _) = PrivateKey::<MlDsa65>::from_seed(Backend::detect(), &[2; 32])?;
     let ram = boot.address_of("_stack_bottom")?;
     let paint = vec![PAINT; (boot.address_of("_stack_top")? - ram) as usize];
-    let power_on = |slot: &[u8]| {
-        let (key_page, slot_start) = (boot.address_of("_public_key_page")?, boot.address_of("_slot")?);
-        MICROBIT.run(sh, &boot.path, &[(key_page, public.as_bytes()), (slot_start, slot), (ram, &paint)], &[])
+    let power_on = |chip: &[u8]| {
+        let flash =
+            [(boot.address_of("_fuses")?, &chip::fuses()[..]), (boot.address_of("_chip")?, chip), (ram, &paint)];
+        MICROBIT.run(sh, &boot.path, &flash, &[])
     };
 
     // Several pages, and a part of one.
-    let image = [probe, &[0; 3000]].concat();
-    let good = signed_slot(&vendor, &image)?;
-    check_refusals(&good, signed_slot(&not_vendor, &image)?, power_on)?;
+    let code = [probe, &[0; 3000]].concat();
+    check_refusals(&code, power_on)?;
 
-    let exit = power_on(&good)?;
+    let exit = power_on(&Chip::genuine(&code).bytes())?;
     let report = exit.output.strip_prefix(b"boot: starting\n").filter(|_| exit.status == 0);
     let used = u32::from_le_bytes(report.context("the signed image did not run")?.try_into()?).into();
     ensure!(used < paint.len() as u64, "no paint is left");

@@ -1,10 +1,10 @@
-//! What each operation may cost on the Cortex-M4.
+//! What each operation may cost on the Cortex-M4, and on its newer kin.
 
 use anyhow::{Result, bail};
 
 use super::figures::Figures;
 use super::job::Operation::{self, *};
-use super::qemu::{Board, CORTEX_M4};
+use super::qemu::{Board, CORTEX_M4, CORTEX_M23, CORTEX_M33, MICROBIT};
 
 /// In bytes, at either opt-level. On the fast path, half of what libcrux-ml-dsa takes.
 fn stack(set: &str, operation: Operation) -> Option<u64> {
@@ -14,6 +14,8 @@ fn stack(set: &str, operation: Operation) -> Option<u64> {
         ("ML-DSA-44", Sign) => Some(5632),
         ("ML-DSA-65", Sign) => Some(7168),
         ("ML-DSA-87", Sign) => Some(8704),
+        ("ML-DSA-65", PinnedBoot) => Some(7168),
+        ("ML-DSA-87", PinnedBoot) => Some(8192),
         ("ML-DSA-65", FastKeygen) => Some(38_000),
         ("ML-DSA-65", FastSign) => Some(63_500),
         ("ML-DSA-65", FastVerify) => Some(34_000),
@@ -24,8 +26,8 @@ fn stack(set: &str, operation: Operation) -> Option<u64> {
 /// At opt-level "s".
 fn instructions_at_s(set: &str, operation: Operation) -> Option<u64> {
     match (set, operation) {
-        ("ML-DSA-65", Verify) => Some(3_400_000),
-        ("ML-DSA-65", Sign) => Some(18_500_000),
+        ("ML-DSA-65", Verify) => Some(2_850_000),
+        ("ML-DSA-65", Sign) => Some(15_500_000),
         _ => None,
     }
 }
@@ -71,4 +73,18 @@ pub fn check(figures: &Figures) -> Result<()> {
         (Verify, Some(symbol)) => bail!("the image links {symbol}"),
         _ => Ok(()),
     }
+}
+
+/// A newer CPU that takes more instructions than its older twin has got the wrong kernels.
+pub fn compare_boards(all: &[&Figures]) -> Vec<String> {
+    let mut failures = Vec::new();
+    for (newer, older) in [(CORTEX_M23, MICROBIT), (CORTEX_M33, CORTEX_M4)] {
+        for new in all.iter().filter(|figures| figures.board == newer) {
+            let twin = all.iter().find(|old| (old.board, old.set, old.operation) == (older, new.set, new.operation));
+            if twin.is_some_and(|old| new.for_size.instructions > old.for_size.instructions) {
+                failures.push(format!("{} takes more instructions than the {}", new.table_row(), older.name));
+            }
+        }
+    }
+    failures
 }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use lattisig_reference::{Randomness, Scheme, Set, pure_message};
 use xshell::Shell;
 
+use super::chip::{self, Chip};
 use super::job::{Image, Operation, Report};
 use super::residue::{self, Secrets};
 
@@ -42,8 +43,12 @@ impl Case {
         use Operation::*;
         let mut damaged = self.signature.clone();
         damaged[self.signature.len() / 2] ^= 1;
+        let chip = match operation {
+            PinnedBoot => Chip::signed(self.set, &self.seed, MESSAGE),
+            _ => Chip::default(),
+        };
         let pair = [&self.public[..], &self.private].concat();
-        let (key, calls, answer): (_, &[[&[u8]; 2]], _) = match operation {
+        let (key, calls, answer): (&[u8], &[[&[u8]; 2]], _) = match operation {
             Keygen | FastKeygen => (&self.seed, &[], pair.clone()),
             CheckKey => (&self.private, &[], Vec::new()),
             Sign | FastSign => (&self.private, &[[MESSAGE, &RND]], self.signature.clone()),
@@ -52,6 +57,11 @@ impl Case {
             SignChecked => (&pair, &[[MESSAGE, &RND]], self.signature.clone()),
             PairwiseTest | SelfTest => (&pair, &[], Vec::new()),
             Hash => (&self.public, &[[MESSAGE, &[]]], Vec::new()),
+            PinnedBoot => (
+                &chip::pin(&self.public),
+                &[[MESSAGE, &chip.header()], [&MESSAGE.to_ascii_uppercase(), &chip.header()]],
+                Vec::new(),
+            ),
             Verify | FastVerify | Boot => (
                 &self.public,
                 &[[MESSAGE, &self.signature], [MESSAGE, &damaged], [b"another message", &self.signature]],
@@ -63,7 +73,7 @@ impl Case {
         ensure!(report.succeeded && report.output == answer, "the answer is wrong");
         ensure!(reports.iter().all(|report| !report.succeeded), "a forgery was accepted");
         // A bootloader has no secret message, and `finish` hands it μ.
-        if operation != Boot {
+        if !Operation::CHECKS.contains(&operation) {
             self.secrets.search(&report.dead_stack)?;
         }
         // The fast verifier wipes only what the message has touched.

@@ -4,10 +4,9 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
-use lattisig_reference::{Randomness, Set, pure_message};
 use xshell::Shell;
 
-use super::demo;
+use super::chip::{Chip, Forgery};
 use super::glitcher::{Bootloader, End, Step};
 use super::image::{self, Elf, OptLevel};
 use super::qemu::Board;
@@ -32,73 +31,68 @@ pub fn run(sh: &Shell, builds: &[(Board, OptLevel)], extent: Extent) -> Result<(
         let name = format!("{} at {}", board.name, level.name());
         let build = |binary, env: &[_]| Elf::read(image::build(sh, board, level, binary, env)?);
         check(sh, &format!("{name}, boot"), build("boot", &[])?, extent)?;
+        // The manual's has neither a pin nor a version.
+        let unpinned = &[Forgery::LongerImage, Forgery::LargeZ, Forgery::PaddedHint];
         for ending in ["halt", "panic", "reset"] {
             let bootloader = build("manual_boot", &[("ENDING", ending.into())])?;
-            check(sh, &format!("{name}, the manual's, then a {ending}"), bootloader, extent)?;
+            refuses(sh, &format!("{name}, the manual's, then a {ending}"), bootloader, unpinned, extent)?;
         }
-        // One has no second run, and the other no gate.
-        for (control, env) in [("plain_boot", &[][..]), ("manual_boot", &[("UNGATED", String::new())])] {
-            let started = sweep(sh, &format!("{name}, control {control}"), build(control, env)?, Extent::Last)?;
-            ensure!(!started.is_empty(), "{name}: the control {control} was not caught");
+
+        // With no second run, each forgery must start. With no gate, one must.
+        for forgery in Forgery::ALL {
+            let started = sweep(sh, &format!("{name}, control"), build("plain_boot", &[])?, &[forgery], Extent::Last)?;
+            ensure!(!started.is_empty(), "{name}: the control with no verdict never started {forgery:?}");
         }
+        let ungated = build("manual_boot", &[("UNGATED", String::new())])?;
+        let started = sweep(sh, &format!("{name}, control with no gate"), ungated, unpinned, Extent::Last)?;
+        ensure!(!started.is_empty(), "{name}: the control with no gate was not caught");
     }
     Ok(())
 }
 
-/// Fails if a skip makes `bootloader` start a forgery.
+/// Fails if a skip makes an example `bootloader` start a forgery.
 pub fn check(sh: &Shell, name: &str, bootloader: Elf, extent: Extent) -> Result<()> {
-    let started = sweep(sh, name, bootloader, extent)?;
+    refuses(sh, name, bootloader, &Forgery::ALL, extent)
+}
+
+fn refuses(sh: &Shell, name: &str, bootloader: Elf, forgeries: &[Forgery], extent: Extent) -> Result<()> {
+    let started = sweep(sh, name, bootloader, forgeries, extent)?;
     ensure!(started.is_empty(), "{name}: a forgery started after each of these skips:\n{}", started.join("\n"));
     Ok(())
 }
 
 /// Returns the skips that started a forgery.
-fn sweep(sh: &Shell, name: &str, bootloader: Elf, extent: Extent) -> Result<Vec<String>> {
+fn sweep(sh: &Shell, name: &str, bootloader: Elf, forgeries: &[Forgery], extent: Extent) -> Result<Vec<String>> {
     let glitcher = Bootloader::build_glitcher(sh)?;
-    let set = Set::named("ML-DSA-65").expect("the reference has it");
-    let (public, private) = &set.keygen(&[1; 32]);
-    let boot = Bootloader::new(&glitcher, bootloader, public)?;
+    let boot = Bootloader::new(&glitcher, bootloader)?;
 
-    let mut image = boot.vector_table()?;
-    image.resize(1024, 0);
-    let m_prime = pure_message(demo::BOOT_CONTEXT, &image);
-    let signature = set.sign(private, &m_prime, Randomness::Deterministic);
-
-    // Each is wrong in one way only, so that losing one test would be enough.
-    let large_z = set.signer(private).sign_with_z(&m_prime, 256 * set.l - 1, set.z_bound());
-    let mut padded_hint = signature.clone();
-    let [.., padding] = &mut padded_hint[..signature.len() - set.k] else { unreachable!("ω is not 0") };
-    ensure!(std::mem::replace(padding, 1) == 0, "the hint has no padding");
-    let forgeries = [
-        // Losing the last page of this one would leave the signed message.
-        ("a wrong message", demo::slot(&[&image[..], b"more"].concat(), &signature)?),
-        ("a z out of range", demo::slot(&image, &large_z)?),
-        ("a malformed hint", demo::slot(&image, &padded_hint)?),
-    ];
-
-    let traces = parallel::map(&forgeries, |sh, (_, slot)| boot.trace(sh, slot))?;
-    let patience = 3 * traces[0].len() as u32;
-    let genuine = boot.skip_each(sh, &demo::slot(&image, &signature)?, patience, &[])?;
-    ensure!(genuine == [End::Started], "{name}: the signed image ended as {genuine:?}");
+    // With its version, it is one page.
+    let mut code = boot.vector_table()?;
+    code.resize(1020, 0);
+    let genuine = Chip::genuine(&code);
+    let patience = 2 * boot.trace(sh, &genuine)?.len() as u32;
+    let ends = boot.skip_each(sh, &genuine, patience, &[])?;
+    ensure!(ends == [End::Started], "{name}: the signed image ended as {ends:?}");
 
     let mut started = Vec::new();
-    for ((forgery, slot), trace) in forgeries.iter().zip(&traces) {
-        let skips = choose(trace, extent);
+    for forgery in forgeries {
+        let chip = &Chip::forged(&code, *forgery);
+        let skips = choose(&boot.trace(sh, chip)?, extent);
         let ends = parallel::map(&Vec::from_iter(skips.chunks(BATCH)), |sh, skips| {
-            let mut ends = boot.skip_each(sh, slot, patience, skips)?;
-            ensure!(ends.pop() == Some(End::Refused), "{name}: {forgery} was not refused");
+            let mut ends = boot.skip_each(sh, chip, patience, skips)?;
+            ensure!(ends.pop() == Some(End::Refused), "{name}: {forgery:?} was not refused");
             Ok(ends)
         })?
         .concat();
         let [accepted, refused, crashed, hung] = [End::Started, End::Refused, End::Crashed, End::Hung]
             .map(|kind| ends.iter().filter(|&&end| end == kind).count());
         eprintln!(
-            "{name}, {forgery}: of {} skips, {accepted} accepted, {refused} refused, {crashed} crashed, {hung} hung",
+            "{name}, {forgery:?}: of {} skips, {accepted} accepted, {refused} refused, {crashed} crashed, {hung} hung",
             skips.len()
         );
         for (Step { index, address }, _) in skips.iter().zip(ends).filter(|(_, end)| *end == End::Started) {
             let function = boot.elf.symbol_before((*address).into());
-            started.push(format!("{forgery}: instruction {index}, at {address:#x} in {function}"));
+            started.push(format!("{forgery:?}: instruction {index}, at {address:#x} in {function}"));
         }
     }
     Ok(started)

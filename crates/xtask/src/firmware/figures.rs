@@ -74,10 +74,12 @@ impl Bench {
         })
     }
 
-    /// The cost of one of [`Operation::OTHERS`], at opt-level "s".
+    /// The cost of one of [`Operation::CHECKS`] or [`Operation::OTHERS`], at opt-level "s".
     pub fn other_row(&self, sh: &Shell, case: &Case, operation: Operation) -> Result<String> {
         let image = Image::build(sh, self.board, OptLevel::Size, &[case.set], &[operation])?;
         let known = case.check(sh, &image, operation)?;
+        let stack = known.dead_stack.len();
+        budgets::check_stack(self.board, case.set.name, operation, stack as u64)?;
         let millions = |instructions: u64| format!("{:.2} M", instructions as f64 / 1e6);
         let instructions = match operation {
             Operation::Hash => {
@@ -94,14 +96,14 @@ impl Bench {
             _ => millions(known.instructions),
         };
         let flash = image.elf.flash_bytes - self.empty_for_size;
-        Ok(format!("| {} | {} | {instructions} | {flash} |", operation.name(), known.dead_stack.len()))
+        Ok(format!("| {} | {} | {stack} | {instructions} | {flash} |", case.set.name, operation.name()))
     }
 }
 
 impl Figures {
     pub const OTHERS_HEADER: &str = "\
-| Cortex-M4, ML-DSA-65, \"s\" | stack | instructions | flash |
-|---|--:|--:|--:|";
+| Cortex-M4, \"s\" | call | stack | instructions | flash |
+|---|---|--:|--:|--:|";
 
     pub const HEADER: &str = "\
 | CPU | set | path | operation | stack, \"s\" | instructions, \"s\" | flash, \"s\" | stack, 3 | instructions, 3 | flash, 3 |

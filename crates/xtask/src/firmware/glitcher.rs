@@ -6,6 +6,7 @@ use std::fs;
 use anyhow::{Context, Result, ensure};
 use xshell::Shell;
 
+use super::chip::{self, Chip};
 use super::image::{self, Elf, OptLevel};
 use super::qemu::CORTEX_M4;
 
@@ -43,7 +44,7 @@ pub struct Bootloader<'a> {
     glitcher: &'a Elf,
     pub elf: Elf,
     code: Vec<u8>,
-    public_key: &'a [u8],
+    fuses: Vec<u8>,
 }
 
 impl<'a> Bootloader<'a> {
@@ -51,19 +52,19 @@ impl<'a> Bootloader<'a> {
         Elf::read(image::build(sh, CORTEX_M4, OptLevel::Size, "glitcher", &[])?)
     }
 
-    pub fn new(glitcher: &'a Elf, elf: Elf, public_key: &'a [u8]) -> Result<Self> {
+    pub fn new(glitcher: &'a Elf, elf: Elf) -> Result<Self> {
         // Two changes, both outside the check: the glitcher gets the reset, and printing does nothing.
         let mut code = elf.contents.clone();
         code[..8].copy_from_slice(&glitcher.contents[..8]);
         if let Some(send) = elf.symbol_with(&["4host4send", "board_send"]) {
             code[elf.address_of(send)? as usize & !1..][..2].copy_from_slice(&RETURN);
         }
-        Ok(Self { glitcher, elf, code, public_key })
+        Ok(Self { glitcher, elf, code, fuses: chip::fuses() })
     }
 
     /// Where the image in the slot is entered, just after its vector table.
     fn image_entry(&self) -> Result<u32> {
-        Ok(self.elf.address_of("_slot_body")? as u32 + 8)
+        Ok(self.elf.address_of("_slot")? as u32 + 8)
     }
 
     /// What an image must start with for [`End::Started`] to be recognised.
@@ -72,18 +73,18 @@ impl<'a> Bootloader<'a> {
     }
 
     /// The address of each instruction that runs, if none is skipped.
-    pub fn trace(&self, sh: &Shell, slot: &[u8]) -> Result<Vec<u32>> {
+    pub fn trace(&self, sh: &Shell, chip: &Chip) -> Result<Vec<u32>> {
         let folder = sh.create_temp_dir()?;
         let log = folder.path().join("log");
-        self.run(sh, slot, u32::MAX, &[], &["-d", "in_asm,exec,nochain", "-D", &log.to_string_lossy()])?;
+        self.run(sh, chip, u32::MAX, &[], &["-d", "in_asm,exec,nochain", "-D", &log.to_string_lossy()])?;
         let mut trace = addresses(&fs::read_to_string(log)?).context("QEMU's log has an unknown format")?;
         trace.retain(|&address| address < GLITCHER_CODE);
         Ok(trace)
     }
 
     /// The end of one run for each of the sorted `skips`, and then of a run with none.
-    pub fn skip_each(&self, sh: &Shell, slot: &[u8], patience: u32, skips: &[Step]) -> Result<Vec<End>> {
-        let words = self.run(sh, slot, patience, skips, &[])?;
+    pub fn skip_each(&self, sh: &Shell, chip: &Chip, patience: u32, skips: &[Step]) -> Result<Vec<End>> {
+        let words = self.run(sh, chip, patience, skips, &[])?;
         let (runs, &[exception, address]) = words.as_chunks() else { anyhow::bail!("the report is cut short") };
         ensure!(runs.len() == skips.len(), "{} of {} runs were reported", runs.len(), skips.len());
         let entry = self.image_entry()?;
@@ -103,14 +104,15 @@ impl<'a> Bootloader<'a> {
         Ok(ends)
     }
 
-    fn run(&self, sh: &Shell, slot: &[u8], patience: u32, skips: &[Step], options: &[&str]) -> Result<Vec<u32>> {
-        let mut plan = vec![self.elf.address_of("main")? as u32, patience, skips.len() as u32];
+    fn run(&self, sh: &Shell, chip: &Chip, patience: u32, skips: &[Step], options: &[&str]) -> Result<Vec<u32>> {
+        let mut plan = vec![self.elf.address_of("main")? as u32, self.elf.address_of("_slot")? as u32];
+        plan.extend([patience, skips.len() as u32]);
         plan.extend(skips.iter().scan(0, |last, step| Some(step.index - std::mem::replace(last, step.index))));
         let plan: Vec<u8> = plan.into_iter().flat_map(u32::to_le_bytes).collect();
         let flash = [
             (0, &self.code[..]),
-            (self.elf.address_of("_public_key_page")?, self.public_key),
-            (self.elf.address_of("_slot")?, slot),
+            (self.elf.address_of("_fuses")?, &self.fuses),
+            (self.elf.address_of("_chip")?, &chip.bytes()),
         ];
         // With slow instructions, the timer tells one from the next.
         let options = [&["-icount", "shift=7,sleep=off"], options].concat();
@@ -136,6 +138,10 @@ fn addresses(log: &str) -> Option<Vec<u32>> {
             trace.extend(blocks.get(name)?);
         } else if line.starts_with("Stopped execution") {
             trace.truncate(before_last);
+        } else if let Some(address) = line.strip_prefix("cpu_io_recompile: rewound execution of TB to ") {
+            // A block ends early at a device's register, and that instruction then runs in another.
+            let address = u32::from_str_radix(address, 16).ok()?;
+            trace.truncate(trace.iter().rposition(|&ran| ran == address)?);
         }
     }
     Some(trace)
@@ -147,5 +153,8 @@ fn a_block_counts_each_time_that_it_runs() {
         Trace 0: 0x7f00 [0/00000010/0/0] main\nTrace 0: 0x7f00 [0/00000010/0/0] main\n\
         Trace 0: 0x7f00 [0/00000010/0/0] main\nStopped execution of TB chain before 0x7f00 [00000010] main\n";
     assert_eq!(addresses(log).unwrap(), [0x10, 0x12, 0x10, 0x12]);
+    let rewound =
+        format!("{log}Trace 0: 0x7f00 [0/00000010/0/0]\ncpu_io_recompile: rewound execution of TB to 00000012\n");
+    assert_eq!(addresses(&rewound).unwrap()[4..], [0x10]);
     assert_eq!(addresses("Trace 0: 0x7f00 [0/00000010/0/0] main"), None);
 }

@@ -24,15 +24,17 @@ pub enum Operation {
     SignChecked,
     PairwiseTest,
     SelfTest,
+    PinnedBoot,
 }
 
 impl Operation {
     pub const LOW_MEMORY: [Self; 3] = [Self::Keygen, Self::Sign, Self::Verify];
     pub const FAST: [Self; 3] = [Self::FastKeygen, Self::FastSign, Self::FastVerify];
-    /// Measured for one set, on one board, at one opt-level.
-    pub const OTHERS: [Self; 8] = [
+    /// Measured for each set of ML-DSA, on one board, at one opt-level.
+    pub const CHECKS: [Self; 2] = [Self::Boot, Self::PinnedBoot];
+    /// The same for one set.
+    pub const OTHERS: [Self; 7] = [
         Self::Hash,
-        Self::Boot,
         Self::CheckKey,
         Self::SignFromSeed,
         Self::Attempt,
@@ -53,11 +55,12 @@ impl Operation {
             Self::SignFromSeed => "sign from seed",
             Self::CheckKey => "check key",
             Self::Hash => "hash a message",
-            Self::Boot => "hardened check of an image",
+            Self::Boot => "hardened check in internal flash",
             Self::Attempt => "one attempt",
             Self::SignChecked => "sign checked",
             Self::PairwiseTest => "pairwise test",
             Self::SelfTest => "self-test",
+            Self::PinnedBoot => "hardened check from external flash",
         }
     }
 }
@@ -105,7 +108,7 @@ impl Image {
             job.extend(u16::try_from(field.len())?.to_le_bytes());
             job.extend(*field);
         }
-        let exit = self.board.run(sh, &self.elf.path, &[(self.elf.address_of("_slot")?, &job)], &[])?;
+        let exit = self.board.run(sh, &self.elf.path, &[(self.elf.address_of("_chip")?, &job)], &[])?;
         ensure!(exit.status == 0, "the image stopped with status {}", exit.status);
 
         let (mut rest, mut reports) = (&exit.output[..], Vec::new());

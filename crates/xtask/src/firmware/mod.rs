@@ -2,6 +2,7 @@
 
 mod budgets;
 mod case;
+pub mod chip;
 pub mod demo;
 pub mod faults;
 mod figures;
@@ -20,10 +21,10 @@ use self::faults::Extent;
 use self::figures::{Bench, Figures};
 use self::image::OptLevel;
 use self::job::{Image, Operation};
-use self::qemu::{Board, CORTEX_M4, MICROBIT, RISCV32};
+use self::qemu::{Board, CORTEX_M4, CORTEX_M23, CORTEX_M33, MICROBIT, RISCV32};
 use crate::parallel;
 
-const BOARDS: [Board; 3] = [CORTEX_M4, MICROBIT, RISCV32];
+const BOARDS: [Board; 5] = [CORTEX_M4, CORTEX_M33, MICROBIT, CORTEX_M23, RISCV32];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,7 +34,7 @@ pub struct Args {
     /// Only sign an image, boot it on the micro:bit and challenge it
     #[arg(long, conflicts_with_all = ["json", "target", "set"])]
     demo: bool,
-    /// Only skip each instruction of the bootloader in turn, on both Cortex-M CPUs and at both opt-levels. Takes minutes
+    /// Only skip each instruction of the bootloader in turn, on the Cortex-M4 and M0 and at both opt-levels. Takes minutes
     #[arg(long, conflicts_with_all = ["json", "demo", "set"])]
     faults: bool,
     /// Only this target
@@ -51,9 +52,9 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     let wanted = |choice: &Option<String>, name| choice.as_ref().is_none_or(|choice| choice == name);
     let boards: Vec<_> = BOARDS.into_iter().filter(|board| wanted(&args.target, board.target)).collect();
     if args.faults {
-        let cortex_m = boards.iter().filter(|&&board| board != RISCV32);
+        let cortex_m = boards.iter().filter(|&&board| board == CORTEX_M4 || board == MICROBIT);
         let builds = Vec::from_iter(cortex_m.flat_map(|&board| [(board, OptLevel::Size), (board, OptLevel::Speed)]));
-        ensure!(!builds.is_empty(), "the bootloader is for Cortex-M only");
+        ensure!(!builds.is_empty(), "instructions are skipped only on the Cortex-M4 and M0");
         return faults::run(sh, &builds, Extent::Full);
     }
     let cases: Vec<_> = SETS.into_iter().filter(|set| wanted(&args.set, set.name)).map(Case::new).collect();
@@ -70,7 +71,8 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     for outcome in outcomes.iter().filter(|outcome| !args.json && !outcome.other_rows.is_empty()) {
         println!("\n{}\n{}", Figures::OTHERS_HEADER, outcome.other_rows.join("\n"));
     }
-    let failures: Vec<_> = outcomes.into_iter().flat_map(|outcome| outcome.failures).collect();
+    let mut failures = budgets::compare_boards(&Vec::from_iter(outcomes.iter().flat_map(|outcome| &outcome.figures)));
+    failures.extend(outcomes.into_iter().flat_map(|outcome| outcome.failures));
     ensure!(failures.is_empty(), "{} checks failed:\n{}", failures.len(), failures.join("\n"));
     Ok(())
 }
@@ -111,8 +113,9 @@ fn run_board(sh: &Shell, board: Board, cases: &[Case]) -> Result<Outcome> {
                 outcome.figures.push(figures);
             }
         }
-        if board == CORTEX_M4 && case.set.name == "ML-DSA-65" {
-            for operation in Operation::OTHERS {
+        if board == CORTEX_M4 {
+            let others = Operation::OTHERS.into_iter().filter(|_| case.set.name == "ML-DSA-65");
+            for operation in Operation::CHECKS.into_iter().chain(others) {
                 let row = outcome.note(board, &case.set, operation, bench.other_row(sh, case, operation));
                 outcome.other_rows.extend(row);
             }

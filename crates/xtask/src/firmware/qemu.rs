@@ -35,6 +35,17 @@ pub const MICROBIT: Board = Board {
     instructions_per_tick: 62.5,
 };
 
+pub const CORTEX_M33: Board = Board {
+    name: "Cortex-M33",
+    target: "thumbv8m.main-none-eabihf",
+    emulator: "qemu-system-arm",
+    machine: &["-M", "mps2-an505"],
+    instructions_per_tick: 50.0,
+};
+
+/// QEMU has none, but the Cortex-M33 runs its code.
+pub const CORTEX_M23: Board = Board { name: "Cortex-M23", target: "thumbv8m.base-none-eabi", ..CORTEX_M33 };
+
 pub const RISCV32: Board = Board {
     name: "RISC-V 32",
     target: "riscv32imac-unknown-none-elf",

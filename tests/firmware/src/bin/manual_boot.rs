@@ -7,7 +7,8 @@
 use core::arch::asm;
 
 use firmware::cpu;
-use firmware::flash::{PUBLIC_KEY_PAGE, SLOT};
+use firmware::flash::CHIP;
+use firmware::loader::{IMAGE, KEY, SIGNATURE};
 use lattisig_core::ParameterSet;
 
 include!(concat!(env!("OUT_DIR"), "/manual_boot.rs"));
@@ -18,10 +19,12 @@ const RESET_REQUEST: *mut u32 = 0x2000_0000 as _;
 
 #[unsafe(no_mangle)]
 extern "C" fn main() -> ! {
-    let (header, body) = SLOT.split_at(4096);
+    // This bootloader is for a device that has everything in its own flash.
+    let (header, body) = CHIP.split_at(IMAGE as usize);
     let len = u32::from_le_bytes([header[0], header[1], header[2], header[3]]) as usize;
-    let (public_key, signature) = (&PUBLIC_KEY_PAGE[..MlDsa65::PUBLIC_KEY_LEN], &header[4..][..MlDsa65::SIGNATURE_LEN]);
-    // SAFETY: the vendor signs only images that were linked for this slot.
+    let public_key = &header[KEY as usize..][..MlDsa65::PUBLIC_KEY_LEN];
+    let signature = &header[SIGNATURE as usize..][..MlDsa65::SIGNATURE_LEN];
+    // SAFETY: the sweep only looks whether it gets here.
     boot(public_key, &body[..len.min(body.len())], signature, |image| unsafe { cpu::start(image) });
 
     match option_env!("ENDING") {

@@ -1,4 +1,4 @@
-//! Cortex-M0 and Cortex-M4.
+//! Every Cortex-M.
 
 use core::arch::{asm, global_asm};
 

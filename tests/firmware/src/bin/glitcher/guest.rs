@@ -1,12 +1,13 @@
 //! Another image, run without privilege for an exact number of instructions (ARMv7-M, chapters B1 and B3).
 //!
-//! It may execute the first 128 KB of flash, read the rest, and write only its stack. So whatever a
-//! skip makes it do ends in an exception, and harms nothing here.
+//! It may execute the first 128 KB of flash, read the rest, and write only its stack and its slot, as on a board
+//! that protects its bootloader. So whatever a skip makes it do ends in an exception, and harms nothing here.
 
 use core::arch::{asm, global_asm};
 
 const STACK: *mut Stack = 0x2000_0000 as _;
 type Stack = [u32; 2048];
+pub type Slot = [u32; 8192];
 
 const SYSTICK: u32 = 15;
 
@@ -70,13 +71,14 @@ unsafe extern "C" {
     static glitcher_vectors: u32;
 }
 
-/// The registers that an exception does not push.
+/// The registers that an exception does not push, and where the slot is.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Guest {
     sp: u32,
     r4_to_r11: [u32; 8],
     floats: [u32; 32],
+    slot: *mut Slot,
 }
 
 /// Those that it does.
@@ -89,11 +91,11 @@ struct Frame {
 
 impl Guest {
     /// About to run `entry`, with `litter` in every register and all of its stack.
-    pub fn new(entry: u32, litter: u32) -> Self {
+    pub fn new(entry: u32, slot: *mut Slot, litter: u32) -> Self {
         let settings = [
             (0xe000_ed08_usize, &raw const glitcher_vectors as u32), // VTOR
             (0xe000_ef34, 0),                                        // FPCCR: exceptions push no floats.
-            // Three regions of the MPU: the base and number, then the access and size.
+            // Regions of the MPU: the base and number, then the access and size.
             (0xe000_ed9c, 0x10),
             (0xe000_eda0, 0x1200_0027),
             (0xe000_ed9c, 0x11),
@@ -103,6 +105,11 @@ impl Guest {
             // The glitcher's own code lies within the first.
             (0xe000_ed9c, 0x8_0013),
             (0xe000_eda0, 0x0100_0021),
+            // So does the slot. This board ignores what is written to the micro:bit's flash controller.
+            (0xe000_ed9c, slot as u32 | 0x14),
+            (0xe000_eda0, 0x1300_001d),
+            (0xe000_ed9c, 0x4001_e015),
+            (0xe000_eda0, 0x1300_0017),
             (0xe000_ed94, 0b101),
         ];
         let sp = STACK as u32 + (size_of::<Stack>() - size_of::<Frame>()) as u32;
@@ -112,7 +119,7 @@ impl Guest {
             (*STACK).fill(litter);
             (sp as *mut Frame).write(Frame { others: [litter; 6], pc: entry & !1, xpsr: 1 << 24 });
         }
-        Self { sp, r4_to_r11: [litter; 8], floats: [litter; 32] }
+        Self { sp, r4_to_r11: [litter; 8], floats: [litter; 32], slot }
     }
 
     /// Returns the number of the exception that stopped it: SysTick's, if it ran all the `instructions`.
@@ -122,7 +129,7 @@ impl Guest {
             // With `-icount shift=7` an instruction takes 3.2 ticks, and the timer has 24 bits.
             let now = instructions.min(1 << 22);
             let reload = (now + LEAD) * 16 / 5 - 1;
-            // SAFETY: `switch` keeps every other register, and the guest writes only its own stack.
+            // SAFETY: `switch` keeps every other register, and the guest writes only its own memory.
             unsafe { asm!("svc 0", inout("r0") &raw mut *self => exception, in("r1") reload) };
             instructions -= now;
         }
@@ -169,14 +176,17 @@ impl Guest {
         Some(address)
     }
 
-    pub fn save(&self) -> (Self, Stack) {
+    pub fn save(&self) -> (Self, Stack, Slot) {
         // SAFETY: the guest is not running.
-        (*self, unsafe { STACK.read() })
+        unsafe { (*self, STACK.read(), self.slot.read()) }
     }
 
-    pub fn restore(&mut self, (registers, stack): &(Self, Stack)) {
+    pub fn restore(&mut self, (registers, stack, slot): &(Self, Stack, Slot)) {
         *self = *registers;
         // SAFETY: the guest is not running.
-        unsafe { STACK.copy_from_nonoverlapping(stack, 1) };
+        unsafe {
+            STACK.copy_from_nonoverlapping(stack, 1);
+            self.slot.copy_from_nonoverlapping(slot, 1);
+        }
     }
 }

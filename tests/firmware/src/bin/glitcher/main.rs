@@ -1,7 +1,7 @@
 //! Runs a bootloader on the Cortex-M4, and skips one of its instructions at a time, for
 //! `cargo xtask firmware --faults`.
 //!
-//! The host sends little-endian words: the bootloader's entry, how many instructions make a hang, and
+//! The host sends little-endian words: the bootloader's entry and slot, how many instructions make a hang, and
 //! the number of skips. For each skip it sends how far to go on from the last one, and gets back the
 //! address skipped and how that run ended. Last comes the end of the run with no skip.
 
@@ -29,9 +29,9 @@ fn finish(guest: &mut Guest, patience: u32) {
 
 #[unsafe(no_mangle)]
 extern "C" fn main() -> ! {
-    let (entry, patience, skips) = (receive(), receive(), receive());
+    let (entry, slot, patience, skips) = (receive(), receive(), receive(), receive());
     // The worst that an earlier boot could have left in the registers and the stack.
-    let mut guest = Guest::new(entry, Verdict::ACCEPTED_BITS);
+    let mut guest = Guest::new(entry, slot as _, Verdict::ACCEPTED_BITS);
     for _ in 0..skips {
         guest.run(receive());
         let before = guest.save();

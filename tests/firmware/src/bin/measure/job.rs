@@ -1,20 +1,20 @@
 //! What the host asks for: three bytes for the set, the operation and the number of calls, then the
 //! key, then two fields for each call. A field starts with its length in two little-endian bytes.
 
-use firmware::flash::SLOT;
+use firmware::flash::CHIP;
 
 pub struct Job {
     pub set: u8,
     pub operation: u8,
-    /// A seed, an expanded private key or a public key.
+    /// A seed, an expanded private key a public key or a pin.
     pub key: &'static [u8],
     calls: u8,
     rest: &'static [u8],
 }
 
 impl Job {
-    pub fn from_slot() -> Option<Self> {
-        let [set, operation, calls, ref rest @ ..] = SLOT;
+    pub fn from_flash() -> Option<Self> {
+        let [set, operation, calls, ref rest @ ..] = CHIP;
         let mut rest = &rest[..];
         Some(Self { set, operation, key: field(&mut rest)?, calls, rest })
     }

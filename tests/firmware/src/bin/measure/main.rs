@@ -1,4 +1,4 @@
-//! Runs the job in the slot, and reports each call's output and cost to `cargo xtask firmware`.
+//! Runs the job in flash, and reports each call's output and cost to `cargo xtask firmware`.
 //!
 //! At build time, `MEASURE_SETS` and `MEASURE_OPERATIONS` are masks of what to link. An image with
 //! one operation, less the image with none, is the flash that the operation takes.
@@ -32,12 +32,12 @@ fn run<P: ParameterSet>(job: Job) -> Option<()> {
         )*};
     }
     dispatch!(0 keygen 1 sign 2 verify 3 fast_keygen 4 fast_sign 5 fast_verify 6 sign_from_seed 7 check_key);
-    dispatch!(8 hash 9 boot 10 attempt 11 sign_checked 12 pairwise_test 13 self_test);
+    dispatch!(8 hash 9 boot 10 attempt 11 sign_checked 12 pairwise_test 13 self_test 14 pinned_boot);
     None
 }
 
 fn run_job() -> Option<()> {
-    let job = Job::from_slot()?;
+    let job = Job::from_flash()?;
     macro_rules! dispatch {
         ($($name:ident = $set:ty,)*) => {
             enum Set { $($name),* }

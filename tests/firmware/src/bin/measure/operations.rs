@@ -4,8 +4,12 @@
 
 use core::hint::black_box;
 
+use firmware::flash::Chip;
+use firmware::loader::{self, Fuses};
 use lattisig_core::low_memory::{self, SigningKeyRef, Verdict, VerifyingKeyRef};
-use lattisig_core::{Backend, ByteArray, Message, MlDsa65, ParameterSet, PrivateKey, PublicKey, Randomness};
+use lattisig_core::{
+    Backend, ByteArray, Message, MlDsa, MlDsa44, MlDsa65, MlDsa87, ParameterSet, PrivateKey, PublicKey, Randomness,
+};
 
 use crate::job::Job;
 use crate::probe::{measure, report};
@@ -76,7 +80,7 @@ pub fn hash<P: ParameterSet>(job: Job) -> Option<()> {
     Some(())
 }
 
-/// The check of `boot.rs`, but for the context, which only ML-DSA has.
+/// The check of the manual's bootloader, but for the context, which only ML-DSA has.
 #[inline(never)]
 pub fn boot<P: ParameterSet>(job: Job) -> Option<()> {
     let public = job.key;
@@ -90,6 +94,25 @@ pub fn boot<P: ParameterSet>(job: Job) -> Option<()> {
         report(measure(&mut || Verdict::of(check).is_accepted()), &[]);
     }
     Some(())
+}
+
+/// The check of `boot.rs`, with its copy of the signature. A call brings the image, and the chip as far as the image.
+#[inline(never)]
+pub fn pinned_boot<P: ParameterSet>(job: Job) -> Option<()> {
+    fn run<P: MlDsa>(job: Job) -> Option<()> {
+        let fuses = Fuses { pin: *job.key.first_chunk()?, oldest_version: 0 };
+        for (image, chip) in job {
+            let check = || loader::check::<P>(&mut Chip(chip), image, &fuses);
+            report(measure(&mut || Verdict::of(check).is_accepted()), &[]);
+        }
+        Some(())
+    }
+    match P::NAME {
+        MlDsa44::NAME => run::<MlDsa44>(job),
+        MlDsa65::NAME => run::<MlDsa65>(job),
+        MlDsa87::NAME => run::<MlDsa87>(job),
+        _ => None,
+    }
 }
 
 /// The first attempt alone.
