@@ -18,6 +18,7 @@ mod private_keys;
 // The API as its users meet it.
 mod batches;
 mod blank_keys;
+mod bootloader;
 mod builds;
 mod errors;
 mod keys;

@@ -2,9 +2,11 @@
 
 use crate::folder::{Folder, text};
 
-/// The SHA-256 of the public key of RFC 9881.
+/// The SHA-256 and the SHAKE-256 of the public key of RFC 9881.
 const KEY_LINES: &str = "algorithm: ML-DSA-65
-fingerprint: d666806e11cee19a7c989f7445f90dd419cf4d2d51db8c0fdb4c0f0a542238c9\n";
+fingerprint: d666806e11cee19a7c989f7445f90dd419cf4d2d51db8c0fdb4c0f0a542238c9
+pin: 1b0563e3cd3346149c8c9ebcf23b0a4e5a900eea9c6562790a7c63e38663daa2\
+dddb6e480dc405a1e701948b74841ef5cc1c3f2bf327972e9510510cd5375ecc\n";
 
 #[test]
 fn a_key_pair_has_one_fingerprint() {
@@ -12,6 +14,16 @@ fn a_key_pair_has_one_fingerprint() {
     assert_eq!(text(&folder.ok("inspect key")), format!("contents: private key\nformat: PEM\nform: seed\n{KEY_LINES}"));
     let jwk = folder.ok("pubkey --key key --to jwk --out -");
     assert_eq!(text(&folder.ok_with("inspect -", &jwk)), format!("contents: public key\nformat: JWK\n{KEY_LINES}"));
+}
+
+#[test]
+fn only_ml_dsa_has_a_pin() {
+    let folder = Folder::new();
+    for algorithm in ["dilithium3-r3", "skcn", "mldsa65-ed25519-sha512"] {
+        let key = folder.ok(&format!("keygen --alg {algorithm} --to raw --out -"));
+        let printed = folder.ok_with(&format!("inspect --from raw --alg {algorithm} -"), &key);
+        assert!(text(&printed).contains("fingerprint: ") && !text(&printed).contains("pin: "), "{algorithm}");
+    }
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! A polynomial in three bytes a coefficient (Bos, Renes and Sprenkels, "Dilithium for Memory
 //! Constrained Devices", 2022), which accumulates products as the matrix streams by.
 
+use core::hint::black_box;
+
 use crate::backend::{Backend, Candidates, N, Ring};
 use crate::poly::{NttPoly, Poly};
 use crate::schemes::Scheme;
@@ -51,16 +53,18 @@ impl Compact {
     /// Becomes the first factor of a product.
     #[inline(never)]
     pub fn set_factor(&mut self, ring: &Ring, a: &NttPoly) {
+        let multiply_add = ring.multiply_add();
         for (i, &a) in a.entries().iter().enumerate() {
-            self.set(i, ring.multiply(a, ring.one));
+            self.set(i, multiply_add(a, 0, 0));
         }
     }
 
     /// Turns the first factor into its product with `b`.
     #[inline(never)]
     pub fn multiply(&mut self, ring: &Ring, b: &NttPoly) {
+        let multiply_add = ring.multiply_add();
         for (i, &b) in b.entries().iter().enumerate() {
-            self.set(i, ring.multiply(self.get(i), b));
+            self.set(i, multiply_add(0, self.get(i), b));
         }
     }
 
@@ -99,7 +103,8 @@ impl Compact {
     /// Returns the next `n`.
     #[inline(never)]
     fn add_products(&mut self, ring: &Ring, rule: &Candidates, bytes: &[u8], b: &NttPoly, mut n: usize) -> usize {
-        let (mask, limit, multiply_add) = ((1 << rule.bits) - 1, rule.limit, ring.multiply_add());
+        // A known limit would be built again for each candidate.
+        let (mask, limit, multiply_add) = ((1 << rule.bits) - 1, black_box(rule.limit), ring.multiply_add());
         let mut rest = bytes;
         while let Some((&[low, middle, high], later)) = rest.split_first_chunk()
             && let Some(&b) = b.entries().get(n)

@@ -75,13 +75,15 @@ pub fn check(figures: &Figures) -> Result<()> {
     }
 }
 
-/// A newer CPU that takes more instructions than its older twin has got the wrong kernels.
+/// A newer CPU that takes more instructions than its older twin has got the wrong kernels. It may take 1% more,
+/// because the compiler builds constants and allots registers otherwise, but not the Cortex-M23's verifier.
 pub fn compare_boards(all: &[&Figures]) -> Vec<String> {
     let mut failures = Vec::new();
     for (newer, older) in [(CORTEX_M23, MICROBIT), (CORTEX_M33, CORTEX_M4)] {
         for new in all.iter().filter(|figures| figures.board == newer) {
             let twin = all.iter().find(|old| (old.board, old.set, old.operation) == (older, new.set, new.operation));
-            if twin.is_some_and(|old| new.for_size.instructions > old.for_size.instructions) {
+            let percent = if (newer, new.operation) == (CORTEX_M23, Verify) { 100 } else { 101 };
+            if twin.is_some_and(|old| 100 * new.for_size.instructions > percent * old.for_size.instructions) {
                 failures.push(format!("{} takes more instructions than the {}", new.table_row(), older.name));
             }
         }

@@ -3,6 +3,8 @@
 //! A word is held as two halves, its even bits and its odd bits (Bertoni et al., "Keccak implementation
 //! overview", section 2.1). Rotating it rotates each half alone, so a round works on five registers at a time.
 
+use core::hint::black_box;
+
 use bytemuck::{must_cast, must_cast_mut, must_cast_ref};
 
 use super::THUMB2;
@@ -53,7 +55,7 @@ static CONSTANTS: [u64; 24] = {
     let mut i = 0;
     while i < 24 {
         let constant = ROUND_CONSTANTS.as_flattened()[i];
-        constants[i] = must_cast(split([constant as u32, (constant >> 32) as u32], OWED[0]));
+        constants[i] = must_cast(split([constant as u32, (constant >> 32) as u32], OWED[0], &MASKS));
         i += 1;
     }
     constants
@@ -66,42 +68,48 @@ const fn exchange([a, b]: [u32; 2], distance: u32, lower: u32) -> [u32; 2] {
     [a ^ moved << distance, b ^ moved]
 }
 
-/// [`exchange`] at a distance of 16, in a form for which some CPUs have instructions.
+/// [`exchange`] at a distance of 16. Thumb-2 can do it in two instructions.
 #[inline(always)]
 const fn exchange_16([a, b]: [u32; 2]) -> [u32; 2] {
-    [a & 0xffff | b << 16, a >> 16 | b & 0xffff_0000]
+    if THUMB2 { [a & 0xffff | b << 16, a >> 16 | b & 0xffff_0000] } else { exchange([a, b], 16, 0xffff) }
 }
+
+/// For the distances 1, 2, 4 and 8.
+type Masks = [u32; 4];
+const MASKS: Masks = [0x5555_5555, 0x3333_3333, 0x0f0f_0f0f, 0x00ff_00ff];
 
 /// From the low and high bits of a word to its halves.
 #[inline(always)]
-const fn split(word: [u32; 2], owed: [u8; 2]) -> [u32; 2] {
-    let word = exchange(exchange(exchange_16(word), 8, 0x00ff_00ff), 4, 0x0f0f_0f0f);
-    let [even, odd] = exchange(exchange(word, 2, 0x3333_3333), 1, 0x5555_5555);
+const fn split(word: [u32; 2], owed: [u8; 2], masks: &Masks) -> [u32; 2] {
+    let word = exchange(exchange(exchange_16(word), 8, masks[3]), 4, masks[2]);
+    let [even, odd] = exchange(exchange(word, 2, masks[1]), 1, masks[0]);
     if THUMB2 { [even.rotate_right(owed[0] as u32), odd.rotate_right(owed[1] as u32)] } else { [even, odd] }
 }
 
 /// The inverse of [`split`].
 #[inline(always)]
-fn join([even, odd]: [u32; 2], owed: [u8; 2]) -> [u32; 2] {
+fn join([even, odd]: [u32; 2], owed: [u8; 2], masks: &Masks) -> [u32; 2] {
     let word = if THUMB2 { [even.rotate_left(owed[0].into()), odd.rotate_left(owed[1].into())] } else { [even, odd] };
-    let word = exchange(exchange(word, 1, 0x5555_5555), 2, 0x3333_3333);
-    exchange_16(exchange(exchange(word, 4, 0x0f0f_0f0f), 8, 0x00ff_00ff))
+    let word = exchange(exchange(word, 1, masks[0]), 2, masks[1]);
+    exchange_16(exchange(exchange(word, 4, masks[2]), 8, masks[3]))
 }
 
 #[inline(always)]
 pub fn permute(state: &mut State) {
+    // Thumb-2 has the masks within its instructions. A Cortex-M23 would take two to build each, but one to load it.
+    let (masks, constants) = &if THUMB2 { (MASKS, &CONSTANTS) } else { black_box((MASKS, &CONSTANTS)) };
     let state: &mut Words = must_cast_mut(state.planes());
     for (word, &owed) in state.iter_mut().zip(&OWED) {
-        *word = must_cast(split(must_cast::<_, [u32; 2]>(*word).map(u32::from_le), owed));
+        *word = must_cast(split(must_cast::<_, [u32; 2]>(*word).map(u32::from_le), owed, masks));
     }
     let (mut from, mut to) = (&mut *state, &mut [0; 25]);
-    for &constant in &CONSTANTS {
+    for &constant in *constants {
         round(from, must_cast_mut(to));
         to[0] ^= constant;
         (from, to) = (to, from);
     }
     for (word, &owed) in state.iter_mut().zip(&OWED) {
-        *word = must_cast(join(must_cast(*word), owed).map(u32::to_le));
+        *word = must_cast(join(must_cast(*word), owed, masks).map(u32::to_le));
     }
 }
 
