@@ -24,11 +24,11 @@ static const uint8_t CONTEXT[] = "boot image";
 
 /* Copies the chip's image to the slot. It spares the pages that are already right.
  * Not inlined, so that the page has left the stack when the check starts. */
-__attribute__((noinline)) static bool load(void) {
+__attribute__((noinline)) static int load(void) {
     uint32_t page[BOARD_PAGE_LEN / 4];
     for (size_t at = 0; at < sizeof _slot; at += sizeof page) {
         if (!board_read_chip(IMAGE + at, page, sizeof page)) {
-            return false;
+            return LATTISIG_ERROR_READ;
         }
         uint32_t difference = 0;
         for (size_t i = 0; i < sizeof page / 4; i++) {
@@ -38,7 +38,7 @@ __attribute__((noinline)) static bool load(void) {
             board_write_page(_slot + at / 4, page);
         }
     }
-    return true;
+    return LATTISIG_OK;
 }
 
 /* Not inlined, so that the hasher has left the stack when verification starts. */
@@ -85,7 +85,7 @@ static int check(void *unused) {
 
 int main(void) {
     /* Once, and before the verdict, so that both of its runs see the same image. */
-    if (load()) {
+    if (load() == LATTISIG_OK) {
         const lattisig_verdict verdict = lattisig_hardened(check, NULL);
         if (lattisig_accepted(verdict)) {
             board_send("boot: starting\n", 15);

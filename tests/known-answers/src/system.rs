@@ -4,6 +4,8 @@ use core::ffi::c_int;
 use core::fmt::{self, Write};
 
 #[cfg_attr(not(target_family = "wasm"), link(name = "c"))]
+// On 32-bit Arm, the unwinding tables of `core` name its functions.
+#[cfg_attr(target_arch = "arm", link(name = "gcc_s"))]
 #[cfg_attr(target_family = "wasm", link(wasm_import_module = "c"))]
 unsafe extern "C" {
     fn write(file: c_int, bytes: *const u8, len: usize) -> isize;
