@@ -3,16 +3,17 @@
 #[path = "../firmware/src/loader.rs"]
 mod loader;
 
-use embedded_storage::nor_flash::{ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash};
+use embedded_storage::nor_flash::{ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash, check_read};
 use lattisig::low_memory::{PinnedKey, Verdict, VerifyingKeyRef};
 use lattisig::{Error, Message, MlDsa44, Randomness, SigningKey};
 use loader::{CONTEXT, Fuses, IMAGE, KEY, PAGE_LEN, Refusal};
 
 type P = MlDsa44;
-const SLOT_LEN: usize = 2 * PAGE_LEN;
+const SLOT_LEN: usize = 3 * PAGE_LEN;
+const IMAGE_LEN: usize = PAGE_LEN + 101;
 const VERSION: u32 = 7;
-/// The slot's pages, and then in each of two runs the length, the signature and the key.
-const READS: usize = 2 + 2 * (1 + 1 + 9);
+/// The length and two pages, and then in each of two runs the length, the signature and the key.
+const READS: usize = 1 + 2 + 2 * (1 + 2 + 9);
 
 /// Takes the number of a read, and gives what the chip then holds, if it answers at all.
 struct Chip<F>(F, usize);
@@ -22,9 +23,10 @@ impl<F> ErrorType for Chip<F> {
 }
 
 impl<'a, F: Fn(usize) -> Option<&'a [u8]>> ReadNorFlash for Chip<F> {
-    const READ_SIZE: usize = 1;
+    const READ_SIZE: usize = 4;
 
     fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), Self::Error> {
+        check_read(self, offset, bytes.len())?;
         self.1 += 1;
         let holds = self.0(self.1 - 1).ok_or(NorFlashErrorKind::Other)?;
         bytes.copy_from_slice(&holds[offset as usize..][..bytes.len()]);
@@ -52,7 +54,7 @@ impl ErrorType for Slot {
 }
 
 impl ReadNorFlash for Slot {
-    const READ_SIZE: usize = 1;
+    const READ_SIZE: usize = 4;
 
     fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), Self::Error> {
         Chip(|_| Some(&self.bytes[..]), 0).read(offset, bytes)
@@ -86,19 +88,24 @@ fn fuses() -> Fuses {
     Fuses { pin, oldest_version: VERSION }
 }
 
-/// An image of this `code` byte that fills the slot, signed for the vendor's pin by the key of this `seed`.
+/// An image of this `code` byte, signed for the vendor's pin by the key of this `seed`. Unsigned bytes follow it.
 fn contents(seed: u8, code: u8, version: u32) -> Vec<u8> {
-    let image = [&[code; SLOT_LEN - 4][..], &version.to_le_bytes()].concat();
+    let image = [&[code; IMAGE_LEN - 4][..], &version.to_le_bytes()].concat();
     let mut hasher = PinnedKey::<P>::new(&fuses().pin).hasher_with_context(CONTEXT).unwrap();
     hasher.update(&image);
     let key = SigningKey::<P>::from_seed(&[seed; 32]).unwrap();
     let signature = key.sign_message_with(&Message::external_mu(&hasher.finish_mu()), Randomness::Deterministic);
 
-    let mut chip = [&(SLOT_LEN as u32).to_le_bytes()[..], signature.unwrap().as_bytes()].concat();
+    let mut chip = [&(IMAGE_LEN as u32).to_le_bytes()[..], signature.unwrap().as_bytes()].concat();
     chip.resize(KEY as usize, 0xff);
     chip.extend(key.verifying_key().as_bytes());
     chip.resize(IMAGE as usize, 0xff);
-    [chip, image].concat()
+    [chip, image, vec![0x33; SLOT_LEN - IMAGE_LEN]].concat()
+}
+
+/// What the slot should hold.
+fn loaded(chip: &[u8]) -> Vec<u8> {
+    [&chip[IMAGE as usize..][..IMAGE_LEN], &[0xff; SLOT_LEN - IMAGE_LEN]].concat()
 }
 
 /// What `boot.rs` does. Gives the image that would start.
@@ -107,7 +114,6 @@ fn boot<'a>(answers: impl Fn(usize) -> Option<&'a [u8]>) -> Result<[u8; SLOT_LEN
     loader::load(&mut chip, &mut slot)?;
     let mut refusal = None;
     let verdict = Verdict::of(|| loader::check::<P>(&mut chip, &slot.bytes, &fuses).map_err(|why| refusal = Some(why)));
-    assert!(!verdict.is_accepted() || chip.1 == READS);
     verdict.is_accepted().then_some(slot.bytes).ok_or_else(|| refusal.unwrap())
 }
 
@@ -119,17 +125,19 @@ fn a_chip_that_changes_its_answers_gets_no_other_image_started() {
         (contents(2, 0x55, VERSION), Refusal::Signature(Error::NotThePinnedKey)),
         (borrowed_signature, Refusal::Signature(Error::InvalidSignature)),
         (contents(1, 0x55, VERSION - 1), Refusal::TooOld),
+        ([&(SLOT_LEN as u32).to_le_bytes(), &genuine[4..]].concat(), Refusal::Signature(Error::InvalidSignature)),
         (vec![0xff; genuine.len()], Refusal::Length),
         (vec![0; genuine.len()], Refusal::Length),
     ];
-    assert_eq!(boot(|_| Some(genuine)).unwrap(), genuine[IMAGE as usize..]);
+    let expected = loaded(genuine);
+    assert_eq!(boot(|n| (n < READS).then_some(genuine)).unwrap()[..], expected);
     for (forged, refusal) in forgeries {
         assert_eq!(boot(|_| Some(&forged)), Err(refusal));
         // It lies in each run of reads, or in all but those.
         for (start, end) in (0..READS).flat_map(|start| (start + 1..=READS).map(move |end| (start, end))) {
             for lies_within in [true, false] {
                 let started = boot(|n| Some(if (start..end).contains(&n) == lies_within { &forged } else { genuine }));
-                assert!(started.is_err() || started.unwrap() == genuine[IMAGE as usize..], "{start}..{end}");
+                assert!(started.is_err() || started.unwrap()[..] == expected, "{start}..{end}");
             }
         }
     }
@@ -149,6 +157,6 @@ fn a_second_boot_erases_nothing() {
     let (genuine, mut slot) = (contents(1, 0xaa, VERSION), Slot { bytes: [0; SLOT_LEN], erasures: 0 });
     for _ in 0..2 {
         loader::load(&mut Chip(|_| Some(&genuine[..]), 0), &mut slot).unwrap();
-        assert_eq!((slot.erasures, &slot.bytes[..]), (2, &genuine[IMAGE as usize..]));
+        assert_eq!((slot.erasures, &slot.bytes[..]), (3, &loaded(&genuine)[..]));
     }
 }

@@ -231,7 +231,10 @@ LATTISIG_MUST_USE int lattisig_ml_dsa_87_verify_digest_pinned(
     const uint8_t *signature, size_t signature_len,
     int hash, const uint8_t *digest, size_t digest_len, const uint8_t *context, size_t context_len);
 
-/* Makes a key, signs and verifies with the code that the other calls use, and compares with known answers. */
+/* Makes a key, signs and verifies with the code that the other calls use, and compares with known answers.
+ *
+ * It links the signer into any build, and takes some 15 KB of stack for ML-DSA-65 on bare metal. A small bootloader
+ * can instead verify one stored signature at power-on. */
 LATTISIG_MUST_USE int lattisig_ml_dsa_44_self_test(void);
 LATTISIG_MUST_USE int lattisig_ml_dsa_65_self_test(void);
 LATTISIG_MUST_USE int lattisig_ml_dsa_87_self_test(void);
@@ -248,7 +251,8 @@ typedef int lattisig_check(void *argument);
 typedef struct { uint32_t bits; } lattisig_verdict;
 
 /* The hardened verifier, for bootloaders. Runs `check`, and runs it again if it passed, so that no single skipped
- * instruction turns a refusal into acceptance. Only the work inside `check` is protected. A NULL `check` refuses. */
+ * instruction turns a refusal into acceptance. Only the work inside `check` is protected. A NULL `check` refuses.
+ * The return addresses on the stack are not, so also let the CPU execute nothing but the bootloader until then. */
 LATTISIG_MUST_USE lattisig_verdict lattisig_hardened(lattisig_check *check, void *argument);
 
 /* Whether the check passed. A glitch can get past any branch on this, so start an image through lattisig_gate. */

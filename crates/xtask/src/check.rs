@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use xshell::{Shell, cmd};
 
-use crate::firmware::qemu::{CORTEX_M4, RISCV32};
+use crate::firmware::qemu::{CORTEX_M4, MICROBIT, RISCV32};
 use crate::workspace::{Package, Workspace};
 use crate::{aarch64, archives, race, tls, toolchain, wasm};
 
@@ -152,7 +152,10 @@ fn no_std(sh: &Shell, library: &Package) -> Result<()> {
             .arg(SCALAR_DEPENDENCIES)
             .run()?;
     }
-    Ok(())
+    // Unoptimised too, Thumb-1 must never meet the assembly for Thumb-2.
+    Ok(toolchain::cargo_for(sh, "build", MICROBIT.target)?
+        .args(["--package", &library.name, "--no-default-features"])
+        .run()?)
 }
 
 fn is_hosted(library: &Package, feature: &str) -> bool {

@@ -1,5 +1,5 @@
-/* A bootloader for the micro:bit. It starts the image from external flash only if the vendor signed it, even if a
- * glitch skips one of its instructions.
+/* A bootloader for the micro:bit. It starts the image from external flash only if the vendor signed it.
+ * docs/embedded.md says how far it withstands a glitch.
  *
  * Nothing that the chip says is trusted, and it may answer each read differently. So the image is checked where it
  * will run, the signature is copied to RAM, and the key counts only if its hash is the one in the fuses. */
@@ -10,6 +10,7 @@
 /* Where the chip has the image's length, its signature, the vendor's public key, and the image. The image's last four
  * bytes are its version. */
 enum { LENGTH = 0, SIGNATURE = 4, KEY = 5 * 1024, IMAGE = 8 * 1024 };
+enum { ERASED = 0xff };
 
 /* What an attacker cannot change. link.ld places it. */
 extern const struct {
@@ -22,13 +23,19 @@ extern const struct {
 /* Keeps anything else that the vendor's key signs from passing as an image. */
 static const uint8_t CONTEXT[] = "boot image";
 
-/* Copies the chip's image to the slot. It spares the pages that are already right.
+/* Copies the chip's image to the slot, and erases the rest. It spares the pages that are already right.
  * Not inlined, so that the page has left the stack when the check starts. */
 __attribute__((noinline)) static int load(void) {
-    uint32_t page[BOARD_PAGE_LEN / 4];
+    uint32_t len, page[BOARD_PAGE_LEN / 4];
+    if (!board_read_chip(LENGTH, &len, sizeof len)) {
+        return LATTISIG_ERROR_READ;
+    }
     for (size_t at = 0; at < sizeof _slot; at += sizeof page) {
-        if (!board_read_chip(IMAGE + at, page, sizeof page)) {
+        if (at < len && !board_read_chip(IMAGE + at, page, sizeof page)) {
             return LATTISIG_ERROR_READ;
+        }
+        for (size_t i = at < len ? len - at : 0; i < sizeof page; i++) {
+            ((uint8_t *)page)[i] = ERASED;
         }
         uint32_t difference = 0;
         for (size_t i = 0; i < sizeof page / 4; i++) {
@@ -59,7 +66,7 @@ static int read_key(void *unused, size_t offset, uint8_t *buffer, size_t len) {
     return board_read_chip(KEY + offset, buffer, len) ? LATTISIG_OK : LATTISIG_ERROR_READ;
 }
 
-/* Passes only if the slot starts with an image that the vendor signed, and that is not too old. */
+/* Passes only if the slot holds nothing but an image that the vendor signed, and that is not too old. */
 static int check(void *unused) {
     (void)unused;
     uint32_t len;
@@ -71,6 +78,11 @@ static int check(void *unused) {
         return LATTISIG_ERROR_LENGTH;
     }
     const uint8_t *image = (const uint8_t *)_slot, *version = image + len - 4;
+    for (size_t at = len; at < sizeof _slot; at++) {
+        if (image[at] != ERASED) {
+            return LATTISIG_ERROR_LENGTH;
+        }
+    }
     if ((version[0] | version[1] << 8 | version[2] << 16 | (uint32_t)version[3] << 24) < _fuses.oldest_version) {
         return LATTISIG_ERROR_SIGNATURE;
     }

@@ -18,6 +18,7 @@ pub const IMAGE: u32 = 8 * 1024;
 
 /// What the slot erases at a time.
 pub const PAGE_LEN: usize = 1024;
+const ERASED: u8 = 0xff;
 
 /// Keeps anything else that the vendor's key signs from passing as an image.
 pub const CONTEXT: &[u8] = b"boot image";
@@ -36,7 +37,7 @@ pub struct Fuses {
 pub enum Refusal {
     /// The chip failed to read, or the slot to write.
     Flash,
-    /// The image has no version, or is longer than the slot.
+    /// The image has no version, or its length is not that of what the slot holds.
     Length,
     /// The version counter has passed this image.
     TooOld,
@@ -44,38 +45,60 @@ pub enum Refusal {
     Signature(Error),
 }
 
-/// Copies the chip's image to the slot. It spares the pages that are already right.
+/// Copies the chip's image to the slot, and erases the rest. It spares the pages that are already right.
 // Never inlined, so that the page has left the stack when the check starts.
 #[inline(never)]
-pub fn load(chip: &mut impl ReadNorFlash, slot: &mut (impl NorFlash + AsRef<[u8]>)) -> Result<(), Refusal> {
+pub fn load<S: NorFlash + AsRef<[u8]>>(chip: &mut impl ReadNorFlash, slot: &mut S) -> Result<(), Refusal> {
+    const { assert!(PAGE_LEN.is_multiple_of(S::ERASE_SIZE)) };
+    let length = u32::from_le_bytes(read_word(chip, LENGTH)?);
     let mut page = [0; PAGE_LEN];
     for n in 0..slot.capacity() / PAGE_LEN {
         let start = (n * PAGE_LEN) as u32;
-        chip.read(IMAGE + start, &mut page).or(Err(Refusal::Flash))?;
+        if start < length {
+            chip.read(IMAGE + start, &mut page).or(Err(Refusal::Flash))?;
+        }
+        page.iter_mut().skip(length.saturating_sub(start) as usize).for_each(|byte| *byte = ERASED);
         if slot.as_ref().as_chunks().0.get(n) != Some(&page) {
-            slot.erase(start, start + PAGE_LEN as u32)
-                .and_then(|()| slot.write(start, &page))
-                .or(Err(Refusal::Flash))?;
+            slot.erase(start, start + PAGE_LEN as u32).or(Err(Refusal::Flash))?;
+            slot.write(start, &page).or(Err(Refusal::Flash))?;
         }
     }
     Ok(())
 }
 
-/// Passes only if the slot starts with an image that the vendor signed, and that is not too old.
+/// Passes only if the slot holds nothing but an image that the vendor signed, and that is not too old.
 pub fn check<P: MlDsa>(chip: &mut impl ReadNorFlash, slot: &[u8], fuses: &Fuses) -> Result<(), Refusal> {
-    let mut length = [0; 4];
-    chip.read(LENGTH, &mut length).or(Err(Refusal::Flash))?;
-    let image = slot.get(..u32::from_le_bytes(length) as usize).ok_or(Refusal::Length)?;
+    let length = u32::from_le_bytes(read_word(chip, LENGTH)?);
+    let (image, rest) = slot.split_at_checked(length as usize).ok_or(Refusal::Length)?;
+    if rest.iter().any(|&byte| byte != ERASED) {
+        return Err(Refusal::Length);
+    }
     if u32::from_le_bytes(*image.last_chunk().ok_or(Refusal::Length)?) < fuses.oldest_version {
         return Err(Refusal::TooOld);
     }
 
     let mut signature = P::SignatureBytes::ZERO;
-    chip.read(SIGNATURE, signature.as_mut()).or(Err(Refusal::Flash))?;
+    read_signature(chip, signature.as_mut())?;
     let key = PinnedKey::<P>::new(&fuses.pin);
-    let message = hash(&key, image).map_err(Refusal::Signature)?;
-    key.verify(|offset, buffer| chip.read(KEY + offset as u32, buffer), &message, signature.as_ref())
+    // Borrowed where it is, to spare a copy on the stack.
+    let message = hash(&key, image);
+    let message = message.as_ref().map_err(|&error| Refusal::Signature(error))?;
+    key.verify(|offset, buffer| chip.read(KEY + offset as u32, buffer), message, signature.as_ref())
         .map_err(Refusal::Signature)
+}
+
+fn read_word(chip: &mut impl ReadNorFlash, offset: u32) -> Result<[u8; 4], Refusal> {
+    let mut word = [0; 4];
+    chip.read(offset, &mut word).map(|()| word).or(Err(Refusal::Flash))
+}
+
+/// Many drivers read only whole words.
+fn read_signature(chip: &mut impl ReadNorFlash, signature: &mut [u8]) -> Result<(), Refusal> {
+    let (words, rest) = signature.as_chunks_mut::<4>();
+    chip.read(SIGNATURE, words.as_flattened_mut()).or(Err(Refusal::Flash))?;
+    let last = read_word(chip, SIGNATURE + 4 * words.len() as u32)?;
+    rest.iter_mut().zip(last).for_each(|(byte, read)| *byte = read);
+    Ok(())
 }
 
 // Never inlined, so that the hasher has left the stack when verification starts.

@@ -66,12 +66,6 @@ impl Ring {
             ((wide + i64::from((wide as i32).wrapping_mul(inverse)) * i64::from(q)) >> 32) as i32
         }
     }
-
-    /// a·b·2⁻³² mod q.
-    #[inline(always)]
-    pub fn multiply(&self, a: i32, b: i32) -> i32 {
-        self.reduce(i64::from(a) * i64::from(b))
-    }
 }
 
 /// a mod± q. It divides, so it is for constants only.

@@ -15,6 +15,9 @@ const NO_SHARE: u32 = 0x04e1_2b98;
 ///
 /// Branch on [`is_accepted`](Self::is_accepted), and take the address that you start from [`gate`](Self::gate).
 ///
+/// It protects the result, and not the return addresses on the stack. So also let the CPU execute nothing but the
+/// bootloader until then.
+///
 /// ```
 /// use lattisig_core::low_memory::{Verdict, VerifyingKeyRef};
 /// use lattisig_core::MlDsa65;

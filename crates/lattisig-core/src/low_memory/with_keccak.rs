@@ -49,6 +49,7 @@ impl WithKeccak<Backend> {
     pub const BUILT_IN: Self = Self(Backend::PORTABLE);
 }
 
+/// For any `F` that [`new`](WithKeccak::new) takes.
 #[allow(clippy::missing_errors_doc, reason = "each names the call whose errors it has")]
 impl<F: Permute> WithKeccak<F> {
     /// [`keygen`](super::keygen()).

@@ -80,7 +80,8 @@ fn slow_montgomery_multiplication_of_every_residue() {
         let q = p.ring.q;
         for b in [p.ring.one, 11 * q - 1, 1 - 11 * q] {
             for a in below(q) {
-                let (product, reduced) = (i64::from(a) * i64::from(b), i64::from(p.ring.multiply(a, b)));
+                let product = i64::from(a) * i64::from(b);
+                let reduced = i64::from(p.ring.reduce(product));
                 assert!(
                     ((reduced << 32) - product) % set.q == 0 && reduced.abs() <= (product.abs() >> 32) + set.q / 2 + 1
                 );

@@ -6,7 +6,7 @@ use super::figures::Figures;
 use super::job::Operation::{self, *};
 use super::qemu::{Board, CORTEX_M4, CORTEX_M23, CORTEX_M33, MICROBIT};
 
-/// In bytes, at either opt-level. On the fast path, half of what libcrux-ml-dsa takes.
+/// In bytes, at each opt-level that is measured. On the fast path, half of what libcrux-ml-dsa takes.
 fn stack(set: &str, operation: Operation) -> Option<u64> {
     match (set, operation) {
         ("ML-DSA-44" | "ML-DSA-65" | "ML-DSA-87", Verify) => Some(3072),

@@ -1,5 +1,5 @@
-//! A bootloader for the micro:bit. It starts the image from external flash only if the vendor signed it, even if
-//! a glitch skips one of its instructions. `../loader.rs` has the rules.
+//! A bootloader for the micro:bit. It starts the image from external flash only if the vendor signed it.
+//! `../loader.rs` has the rules, and `docs/embedded.md` says how far it withstands a glitch.
 
 #![no_std]
 #![no_main]

@@ -3,16 +3,18 @@
 #![no_std]
 #![no_main]
 
-use firmware::flash::{CHIP, Chip, FUSES};
+use firmware::flash::{CHIP, Chip, FUSES, Slot};
 use firmware::{cpu, host, loader};
 use lattisig_core::MlDsa65;
 
 #[unsafe(no_mangle)]
 extern "C" fn main() -> ! {
-    let image = &CHIP[loader::IMAGE as usize..];
-    if loader::check::<MlDsa65>(&mut Chip(&CHIP), image, &FUSES).is_ok() {
+    // SAFETY: this is the only one, and the bootloader lies below it.
+    let (mut chip, mut slot) = (Chip(&CHIP), unsafe { Slot::new() });
+    if loader::load(&mut chip, &mut slot).is_ok() && loader::check::<MlDsa65>(&mut chip, slot.as_ref(), &FUSES).is_ok()
+    {
         // SAFETY: the sweep only looks whether it gets here.
-        unsafe { cpu::start(image.as_ptr() as usize) }
+        unsafe { cpu::start(slot.as_ref().as_ptr() as usize) }
     }
     host::send(b"boot: refused\n");
     host::exit(1)

@@ -29,6 +29,7 @@ pub const THUMB2: bool = matches!(
     target_tuple::TARGET.as_bytes(),
     [b'a', b'r', b'm', ..]
         | [b't', b'h', b'u', b'm', b'b', b'v', b'7', ..]
+        | [b't', b'h', b'u', b'm', b'b', b'v', b'8', b'r', ..]
         | [b't', b'h', b'u', b'm', b'b', b'v', b'8', b'm', b'.', b'm', ..]
 );
 #[cfg(not(target_arch = "arm"))]

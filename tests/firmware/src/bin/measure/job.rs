@@ -6,7 +6,7 @@ use firmware::flash::CHIP;
 pub struct Job {
     pub set: u8,
     pub operation: u8,
-    /// A seed, an expanded private key a public key or a pin.
+    /// A seed, an expanded private key, a public key or a pin.
     pub key: &'static [u8],
     calls: u8,
     rest: &'static [u8],
