@@ -13,7 +13,7 @@ const SLOT_LEN: usize = 3 * PAGE_LEN;
 const IMAGE_LEN: usize = PAGE_LEN + 101;
 const VERSION: u32 = 7;
 /// The length and two pages, and then in each of two runs the length, the signature and the key.
-const READS: usize = 1 + 2 + 2 * (1 + 2 + 9);
+const READS: usize = 1 + 2 + 2 * (1 + 1 + 9);
 
 /// Takes the number of a read, and gives what the chip then holds, if it answers at all.
 struct Chip<F>(F, usize);
@@ -111,9 +111,12 @@ fn loaded(chip: &[u8]) -> Vec<u8> {
 /// What `boot.rs` does. Gives the image that would start.
 fn boot<'a>(answers: impl Fn(usize) -> Option<&'a [u8]>) -> Result<[u8; SLOT_LEN], Refusal> {
     let (mut chip, mut slot, fuses) = (Chip(answers, 0), Slot { bytes: [0; SLOT_LEN], erasures: 0 }, fuses());
-    loader::load(&mut chip, &mut slot)?;
+    let scratch = &mut [0; loader::scratch_len::<P>()];
+    loader::load(&mut chip, &mut slot, scratch)?;
     let mut refusal = None;
-    let verdict = Verdict::of(|| loader::check::<P>(&mut chip, &slot.bytes, &fuses).map_err(|why| refusal = Some(why)));
+    let verdict = Verdict::of(|| {
+        loader::check::<P, _>(&mut chip, &slot.bytes, &fuses, scratch).map_err(|why| refusal = Some(why))
+    });
     verdict.is_accepted().then_some(slot.bytes).ok_or_else(|| refusal.unwrap())
 }
 
@@ -156,7 +159,7 @@ fn a_chip_that_fails_once_gets_nothing_started() {
 fn a_second_boot_erases_nothing() {
     let (genuine, mut slot) = (contents(1, 0xaa, VERSION), Slot { bytes: [0; SLOT_LEN], erasures: 0 });
     for _ in 0..2 {
-        loader::load(&mut Chip(|_| Some(&genuine[..]), 0), &mut slot).unwrap();
+        loader::load(&mut Chip(|_| Some(&genuine[..]), 0), &mut slot, &mut [0; PAGE_LEN]).unwrap();
         assert_eq!((slot.erasures, &slot.bytes[..]), (3, &loaded(&genuine)[..]));
     }
 }

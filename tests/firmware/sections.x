@@ -4,8 +4,7 @@ _chip = _slot - 40K;
 _seed_page = _chip - 1K;
 _fuses = _seed_page - 1K;
 
-/* The stack has all of RAM, and faults when it runs off the bottom. */
-_stack_bottom = ORIGIN(RAM);
+/* The stack has all of RAM but the bootloader's scratch buffer, and faults when it runs off the bottom. */
 _stack_top = ORIGIN(RAM) + LENGTH(RAM);
 
 ENTRY(_start)
@@ -13,6 +12,7 @@ ENTRY(_start)
 SECTIONS {
     .text (DEFINED(_in_slot) ? _slot : DEFINED(_code) ? _code : ORIGIN(FLASH)) : { KEEP(*(.start)) *(.text .text.*) } > FLASH
     .rodata : { *(.rodata .rodata.* .srodata .srodata.*) } > FLASH
+    .below_stack (NOLOAD) : { *(.below_stack) . = ALIGN(4); _stack_bottom = .; } > RAM
     .statics (NOLOAD) : { *(.data .data.* .sdata .sdata.* .bss .bss.* .sbss .sbss.*) } > RAM
     /DISCARD/ : { *(.ARM.exidx .ARM.exidx.* .ARM.extab .ARM.extab.* .eh_frame) }
 }

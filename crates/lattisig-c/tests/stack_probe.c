@@ -1,11 +1,11 @@
-/* An image for either bootloader. It sends how much of the painted RAM the bootloader wrote. */
+/* An image for either bootloader. It sends how much of the painted stack the bootloader wrote. */
 
 #include "board.h"
 
-extern const uint8_t _stack_bottom[], _stack_top[];
+extern const uint8_t _stack_top[];
 
 int main(void) {
-    const volatile uint8_t *lowest = _stack_bottom;
+    const volatile uint8_t *lowest = (const uint8_t *)BOTTOM;
     while (*lowest == PAINT) {
         lowest++;
     }

@@ -1,4 +1,4 @@
-/* What a program needs of the emulated micro:bit. It starts at main, with no writable static. */
+/* What a program needs of the emulated micro:bit. It starts at main, and no writable static is set for it. */
 
 #ifndef BOARD_H
 #define BOARD_H

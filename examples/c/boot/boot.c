@@ -23,22 +23,29 @@ extern const struct {
 /* Keeps anything else that the vendor's key signs from passing as an image. */
 static const uint8_t CONTEXT[] = "boot image";
 
-/* Copies the chip's image to the slot, and erases the rest. It spares the pages that are already right.
- * Not inlined, so that the page has left the stack when the check starts. */
-__attribute__((noinline)) static int load(void) {
+/* The chip's bytes stay off the stack: after a skipped push, a function returns to some word of its caller's frame, and
+ * an image starts with the address of its code. */
+__attribute__((section(".below_stack"))) static union {
     uint32_t len, page[BOARD_PAGE_LEN / 4];
-    if (!board_read_chip(LENGTH, &len, sizeof len)) {
+    uint8_t signature[LATTISIG_ML_DSA_65_SIGNATURE_LEN];
+} scratch;
+
+/* Copies the chip's image to the slot, and erases the rest. It spares the pages that are already right. */
+static int load(void) {
+    if (!board_read_chip(LENGTH, &scratch.len, sizeof scratch.len)) {
         return LATTISIG_ERROR_READ;
     }
-    for (size_t at = 0; at < sizeof _slot; at += sizeof page) {
-        if (at < len && !board_read_chip(IMAGE + at, page, sizeof page)) {
+    const uint32_t len = scratch.len;
+    uint32_t *const page = scratch.page;
+    for (size_t at = 0; at < sizeof _slot; at += BOARD_PAGE_LEN) {
+        if (at < len && !board_read_chip(IMAGE + at, page, BOARD_PAGE_LEN)) {
             return LATTISIG_ERROR_READ;
         }
-        for (size_t i = at < len ? len - at : 0; i < sizeof page; i++) {
+        for (size_t i = at < len ? len - at : 0; i < BOARD_PAGE_LEN; i++) {
             ((uint8_t *)page)[i] = ERASED;
         }
         uint32_t difference = 0;
-        for (size_t i = 0; i < sizeof page / 4; i++) {
+        for (size_t i = 0; i < BOARD_PAGE_LEN / 4; i++) {
             difference |= page[i] ^ _slot[at / 4 + i];
         }
         if (difference) {
@@ -69,11 +76,10 @@ static int read_key(void *unused, size_t offset, uint8_t *buffer, size_t len) {
 /* Passes only if the slot holds nothing but an image that the vendor signed, and that is not too old. */
 static int check(void *unused) {
     (void)unused;
-    uint32_t len;
-    uint8_t signature[LATTISIG_ML_DSA_65_SIGNATURE_LEN], mu[LATTISIG_MU_LEN];
-    if (!board_read_chip(LENGTH, &len, sizeof len) || !board_read_chip(SIGNATURE, signature, sizeof signature)) {
+    if (!board_read_chip(LENGTH, &scratch.len, sizeof scratch.len)) {
         return LATTISIG_ERROR_READ;
     }
+    const uint32_t len = scratch.len;
     if (len < 4 || len > sizeof _slot) {
         return LATTISIG_ERROR_LENGTH;
     }
@@ -87,12 +93,16 @@ static int check(void *unused) {
         return LATTISIG_ERROR_SIGNATURE;
     }
 
+    if (!board_read_chip(SIGNATURE, scratch.signature, sizeof scratch.signature)) {
+        return LATTISIG_ERROR_READ;
+    }
+    uint8_t mu[LATTISIG_MU_LEN];
     const int status = hash(image, len, mu);
     if (status != LATTISIG_OK) {
         return status;
     }
     return lattisig_ml_dsa_65_verify_mu_pinned(
-        _fuses.pin, sizeof _fuses.pin, read_key, NULL, signature, sizeof signature, mu, sizeof mu);
+        _fuses.pin, sizeof _fuses.pin, read_key, NULL, scratch.signature, sizeof scratch.signature, mu, sizeof mu);
 }
 
 int main(void) {

@@ -7,13 +7,13 @@ MEMORY {
 _slot = ORIGIN(FLASH) + LENGTH(FLASH) - 32K;
 _chip = _slot - 40K;
 _fuses = _chip - 2K;
-_stack_bottom = ORIGIN(RAM);
 _stack_top = ORIGIN(RAM) + LENGTH(RAM);
 
 ENTRY(main)
 
 SECTIONS {
     .text (DEFINED(_in_slot) ? _slot : ORIGIN(FLASH)) : { KEEP(*(.start)) *(.text .text.* .rodata .rodata.*) } > FLASH
+    .below_stack (NOLOAD) : { *(.below_stack) . = ALIGN(4); _stack_bottom = .; } > RAM
     .statics (NOLOAD) : { *(.data .data.* .bss .bss.*) } > RAM
     /DISCARD/ : { *(.ARM.exidx .ARM.exidx.* .ARM.extab .ARM.extab.*) }
 }

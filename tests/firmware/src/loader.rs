@@ -2,10 +2,13 @@
 //!
 //! Nothing that the chip says is trusted, and it may answer each read differently. So the image is checked where it
 //! will run, the signature is copied to RAM, and the key counts only if its hash is the one in the fuses.
+//!
+//! Both functions borrow a `scratch` buffer for the chip's bytes. Keep it below the stack, not on it: after a skipped
+//! `push`, a function returns to some word of its caller's frame, and an image starts with the address of its code.
 
 use embedded_storage::nor_flash::{NorFlash, ReadNorFlash};
 use lattisig_core::low_memory::PinnedKey;
-use lattisig_core::{ByteArray, Error, Message, MlDsa};
+use lattisig_core::{Error, Message, MlDsa};
 
 /// Where the chip has the image's length, in four little-endian bytes.
 pub const LENGTH: u32 = 0;
@@ -45,30 +48,41 @@ pub enum Refusal {
     Signature(Error),
 }
 
+/// A signature, in whole words, because many drivers read nothing else.
+pub const fn scratch_len<P: MlDsa>() -> usize {
+    P::SIGNATURE_LEN.next_multiple_of(4)
+}
+
 /// Copies the chip's image to the slot, and erases the rest. It spares the pages that are already right.
-// Never inlined, so that the page has left the stack when the check starts.
-#[inline(never)]
-pub fn load<S: NorFlash + AsRef<[u8]>>(chip: &mut impl ReadNorFlash, slot: &mut S) -> Result<(), Refusal> {
-    const { assert!(PAGE_LEN.is_multiple_of(S::ERASE_SIZE)) };
-    let length = u32::from_le_bytes(read_word(chip, LENGTH)?);
-    let mut page = [0; PAGE_LEN];
+pub fn load<S, const N: usize>(chip: &mut impl ReadNorFlash, slot: &mut S, scratch: &mut [u8; N]) -> Result<(), Refusal>
+where
+    S: NorFlash + AsRef<[u8]>,
+{
+    const { assert!(N >= PAGE_LEN && PAGE_LEN.is_multiple_of(S::ERASE_SIZE)) };
+    let (length, page) = (read_length(chip, scratch)?, &mut scratch[..PAGE_LEN]);
     for n in 0..slot.capacity() / PAGE_LEN {
         let start = (n * PAGE_LEN) as u32;
         if start < length {
-            chip.read(IMAGE + start, &mut page).or(Err(Refusal::Flash))?;
+            chip.read(IMAGE + start, page).or(Err(Refusal::Flash))?;
         }
         page.iter_mut().skip(length.saturating_sub(start) as usize).for_each(|byte| *byte = ERASED);
-        if slot.as_ref().as_chunks().0.get(n) != Some(&page) {
+        if slot.as_ref().chunks(PAGE_LEN).nth(n) != Some(page) {
             slot.erase(start, start + PAGE_LEN as u32).or(Err(Refusal::Flash))?;
-            slot.write(start, &page).or(Err(Refusal::Flash))?;
+            slot.write(start, page).or(Err(Refusal::Flash))?;
         }
     }
     Ok(())
 }
 
 /// Passes only if the slot holds nothing but an image that the vendor signed, and that is not too old.
-pub fn check<P: MlDsa>(chip: &mut impl ReadNorFlash, slot: &[u8], fuses: &Fuses) -> Result<(), Refusal> {
-    let length = u32::from_le_bytes(read_word(chip, LENGTH)?);
+pub fn check<P: MlDsa, const N: usize>(
+    chip: &mut impl ReadNorFlash,
+    slot: &[u8],
+    fuses: &Fuses,
+    scratch: &mut [u8; N],
+) -> Result<(), Refusal> {
+    const { assert!(N >= scratch_len::<P>()) };
+    let length = read_length(chip, scratch)?;
     let (image, rest) = slot.split_at_checked(length as usize).ok_or(Refusal::Length)?;
     if rest.iter().any(|&byte| byte != ERASED) {
         return Err(Refusal::Length);
@@ -77,28 +91,18 @@ pub fn check<P: MlDsa>(chip: &mut impl ReadNorFlash, slot: &[u8], fuses: &Fuses)
         return Err(Refusal::TooOld);
     }
 
-    let mut signature = P::SignatureBytes::ZERO;
-    read_signature(chip, signature.as_mut())?;
+    chip.read(SIGNATURE, &mut scratch[..scratch_len::<P>()]).or(Err(Refusal::Flash))?;
     let key = PinnedKey::<P>::new(&fuses.pin);
     // Borrowed where it is, to spare a copy on the stack.
     let message = hash(&key, image);
     let message = message.as_ref().map_err(|&error| Refusal::Signature(error))?;
-    key.verify(|offset, buffer| chip.read(KEY + offset as u32, buffer), message, signature.as_ref())
+    key.verify(|offset, buffer| chip.read(KEY + offset as u32, buffer), message, &scratch[..P::SIGNATURE_LEN])
         .map_err(Refusal::Signature)
 }
 
-fn read_word(chip: &mut impl ReadNorFlash, offset: u32) -> Result<[u8; 4], Refusal> {
-    let mut word = [0; 4];
-    chip.read(offset, &mut word).map(|()| word).or(Err(Refusal::Flash))
-}
-
-/// Many drivers read only whole words.
-fn read_signature(chip: &mut impl ReadNorFlash, signature: &mut [u8]) -> Result<(), Refusal> {
-    let (words, rest) = signature.as_chunks_mut::<4>();
-    chip.read(SIGNATURE, words.as_flattened_mut()).or(Err(Refusal::Flash))?;
-    let last = read_word(chip, SIGNATURE + 4 * words.len() as u32)?;
-    rest.iter_mut().zip(last).for_each(|(byte, read)| *byte = read);
-    Ok(())
+fn read_length<const N: usize>(chip: &mut impl ReadNorFlash, scratch: &mut [u8; N]) -> Result<u32, Refusal> {
+    chip.read(LENGTH, &mut scratch[..4]).or(Err(Refusal::Flash))?;
+    Ok(u32::from_le_bytes([scratch[0], scratch[1], scratch[2], scratch[3]]))
 }
 
 // Never inlined, so that the hasher has left the stack when verification starts.

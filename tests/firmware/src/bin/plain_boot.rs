@@ -11,7 +11,9 @@ use lattisig_core::MlDsa65;
 extern "C" fn main() -> ! {
     // SAFETY: this is the only one, and the bootloader lies below it.
     let (mut chip, mut slot) = (Chip(&CHIP), unsafe { Slot::new() });
-    if loader::load(&mut chip, &mut slot).is_ok() && loader::check::<MlDsa65>(&mut chip, slot.as_ref(), &FUSES).is_ok()
+    let scratch = &mut [0; loader::scratch_len::<MlDsa65>()];
+    if loader::load(&mut chip, &mut slot, scratch).is_ok()
+        && loader::check::<MlDsa65, _>(&mut chip, slot.as_ref(), &FUSES, scratch).is_ok()
     {
         // SAFETY: the sweep only looks whether it gets here.
         unsafe { cpu::start(slot.as_ref().as_ptr() as usize) }

@@ -5,7 +5,7 @@
 use core::hint::black_box;
 
 use firmware::flash::Chip;
-use firmware::loader::{self, Fuses};
+use firmware::loader::{self, Fuses, scratch_len};
 use lattisig_core::low_memory::{self, SigningKeyRef, Verdict, VerifyingKeyRef};
 use lattisig_core::{
     Backend, ByteArray, Message, MlDsa, MlDsa44, MlDsa65, MlDsa87, ParameterSet, PrivateKey, PublicKey, Randomness,
@@ -99,18 +99,22 @@ pub fn boot<P: ParameterSet>(job: Job) -> Option<()> {
 /// The check of `boot.rs`, with its copy of the signature. A call brings the image, and the chip as far as the image.
 #[inline(never)]
 pub fn pinned_boot<P: ParameterSet>(job: Job) -> Option<()> {
-    fn run<P: MlDsa>(job: Job) -> Option<()> {
+    fn run<P: MlDsa, const N: usize>(job: Job) -> Option<()> {
         let fuses = Fuses { pin: *job.key.first_chunk()?, oldest_version: 0 };
         for (image, chip) in job {
-            let check = || loader::check::<P>(&mut Chip(chip), image, &fuses);
-            report(measure(&mut || Verdict::of(check).is_accepted()), &[]);
+            let accepted = measure(&mut || {
+                // On the stack, so that it is counted.
+                let scratch = &mut [0; N];
+                Verdict::of(|| loader::check::<P, N>(&mut Chip(chip), image, &fuses, scratch)).is_accepted()
+            });
+            report(accepted, &[]);
         }
         Some(())
     }
     match P::NAME {
-        MlDsa44::NAME => run::<MlDsa44>(job),
-        MlDsa65::NAME => run::<MlDsa65>(job),
-        MlDsa87::NAME => run::<MlDsa87>(job),
+        MlDsa44::NAME => run::<MlDsa44, { scratch_len::<MlDsa44>() }>(job),
+        MlDsa65::NAME => run::<MlDsa65, { scratch_len::<MlDsa65>() }>(job),
+        MlDsa87::NAME => run::<MlDsa87, { scratch_len::<MlDsa87>() }>(job),
         _ => None,
     }
 }
