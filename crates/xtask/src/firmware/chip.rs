@@ -23,7 +23,7 @@ pub struct Chip {
 /// Each is wrong in one way only, so that losing one test would be enough.
 #[derive(Clone, Copy, Debug)]
 pub enum Forgery {
-    /// Losing its last bytes would leave the signed image.
+    /// Losing its last page would leave the signed image.
     LongerImage,
     LargeZ,
     PaddedHint,
@@ -69,7 +69,8 @@ impl Chip {
         let (set, mut chip) = (set(), Self::genuine(code));
         let m_prime = pure_message(CONTEXT, &chip.image);
         match forgery {
-            Forgery::LongerImage => chip.image.extend(b"more"),
+            // Losing one byte of the length must not give the signed length, with which the image is no forgery.
+            Forgery::LongerImage => chip.image.extend([b'+'; 0x104]),
             Forgery::LargeZ => {
                 let signer = set.signer(&set.keygen(&VENDOR_SEED).1);
                 chip.signature = signer.sign_with_z(&m_prime, 256 * set.l - 1, set.z_bound());
