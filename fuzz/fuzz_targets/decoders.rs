@@ -1,4 +1,4 @@
-//! The raw decoders of all 18 sets accept exactly what the reference does, and what they accept has
+//! The raw decoders of all sets accept exactly what the reference does, and what they accept has
 //! one encoding.
 //!
 //! Input: the set, the kind of case, then the bytes to decode or the edits to a valid encoding.

@@ -1,4 +1,4 @@
-//! What the fuzz targets share. The 18 sets are compiled here, once for all targets.
+//! What the fuzz targets share. The sets are compiled here, once for all targets.
 
 mod batches;
 mod input;

@@ -1,4 +1,4 @@
-//! Seeded properties: on all 18 sets, every route gives the reference's bytes and verdicts, and all
+//! Seeded properties: on all sets, every route gives the reference's bytes and verdicts, and all
 //! routes refuse for the same reason.
 
 use lattisig::Randomness;

@@ -13,6 +13,7 @@ fn file_of(set: Set, extension: &str) -> Value {
         Scheme::Round3 => ("round3", "-R3"),
         Scheme::Round2 => ("round2", "-R2"),
         Scheme::Skcn => ("skcn", ""),
+        Scheme::Draft => unreachable!("`cargo xtask interop` runs its code instead"),
     };
     outside(&format!("{folder}/{}.{extension}", set.name.strip_suffix(suffix).unwrap()))
 }
@@ -34,7 +35,7 @@ fn check_case(path: &Path, case: &Value) -> Keys {
 #[test]
 #[ignore = "needs LATTISIG_VECTORS"]
 fn cases() {
-    for set in SETS.into_iter().filter(|set| set.scheme != Scheme::MlDsa) {
+    for set in SETS.into_iter().filter(|set| !matches!(set.scheme, Scheme::MlDsa | Scheme::Draft)) {
         for case in list(&file_of(set, "json")["cases"]) {
             for path in Path::all(set) {
                 let keys = check_case(&path, case);
@@ -49,7 +50,7 @@ fn cases() {
 #[test]
 #[ignore = "needs LATTISIG_VECTORS"]
 fn edge_cases() {
-    for set in SETS.into_iter().filter(|set| !set.aes) {
+    for set in SETS.into_iter().filter(|set| !set.aes && set.scheme != Scheme::Draft) {
         let file = file_of(set, "edge.json");
         for path in Path::all(set) {
             let keys = path.keys(Secret::Seed(&bytes(&file["entropy"]))).unwrap();

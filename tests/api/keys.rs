@@ -41,7 +41,7 @@ fn the_fixed_api() -> Result<(), Box<dyn std::error::Error>> {
 
 #[test]
 fn the_sets_have_their_fixed_names_and_the_sizes_of_their_specifications() {
-    use lattisig::{MlDsa44, MlDsa87, round2, round3, skcn};
+    use lattisig::{MlDsa44, MlDsa87, draft2023, round2, round3, skcn};
     fn facts<P: ParameterSet>(_: P) -> (&'static str, [usize; 4]) {
         (P::NAME, [P::SEED_LEN, P::PUBLIC_KEY_LEN, P::PRIVATE_KEY_LEN, P::SIGNATURE_LEN])
     }
@@ -49,6 +49,9 @@ fn the_sets_have_their_fixed_names_and_the_sizes_of_their_specifications() {
         (facts(MlDsa44), "ML-DSA-44", [32, 1312, 2560, 2420]),
         (facts(MlDsa65), "ML-DSA-65", [32, 1952, 4032, 3309]),
         (facts(MlDsa87), "ML-DSA-87", [32, 2592, 4896, 4627]),
+        (facts(draft2023::MlDsa44), "ML-DSA-44-ipd", [32, 1312, 2560, 2420]),
+        (facts(draft2023::MlDsa65), "ML-DSA-65-ipd", [32, 1952, 4032, 3309]),
+        (facts(draft2023::MlDsa87), "ML-DSA-87-ipd", [32, 2592, 4896, 4627]),
         (facts(round3::Dilithium2), "Dilithium2-R3", [32, 1312, 2528, 2420]),
         (facts(round3::Dilithium3), "Dilithium3-R3", [32, 1952, 4000, 3293]),
         (facts(round3::Dilithium5), "Dilithium5-R3", [32, 2592, 4864, 4595]),

@@ -1,4 +1,4 @@
-//! The 100 records that NIST's PQCgenKAT_sign writes, for all 18 sets. `kats/README.md` has the
+//! The 100 records that NIST's PQCgenKAT_sign writes, for all sets. `kats/README.md` has the
 //! procedure.
 
 use aes::Aes256;
@@ -82,7 +82,8 @@ fn for_each_digest(route: Route, check: impl Fn(&Path, bool, &Value)) {
     for set in SETS {
         let path = Path::new(set, route);
         check(&path, false, &digests[set.name]["deterministic"]);
-        if set.scheme != Scheme::Skcn {
+        // The code that gave their digests has no randomized signer.
+        if !matches!(set.scheme, Scheme::Draft | Scheme::Skcn) {
             check(&path, true, &digests[set.name]["randomized"]);
         }
     }

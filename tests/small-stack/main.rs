@@ -96,7 +96,7 @@ fn the_largest_sets() {
 mod release {
     use std::hint::black_box;
 
-    use lattisig::{MlDsa44, MlDsa65, round2, skcn};
+    use lattisig::{MlDsa44, MlDsa65, draft2023, round2, skcn};
 
     use super::*;
 
@@ -105,7 +105,7 @@ mod release {
         macro_rules! sets {
             ($($set:ty),*) => { $(every_operation::<$set>();)* };
         }
-        sets!(MlDsa44, MlDsa65, skcn::Skcn);
+        sets!(MlDsa44, MlDsa65, skcn::Skcn, draft2023::MlDsa44, draft2023::MlDsa65, draft2023::MlDsa87);
         sets!(round3::Dilithium2, round3::Dilithium3, round3::Dilithium5, round3::Dilithium2Aes, round3::Dilithium3Aes);
         sets!(round2::Dilithium1, round2::Dilithium2, round2::Dilithium3, round2::Dilithium4);
         sets!(round2::Dilithium1Aes, round2::Dilithium2Aes, round2::Dilithium3Aes, round2::Dilithium4Aes);

@@ -1,4 +1,4 @@
-//! What the tests share. The 18 sets are instantiated here, once, behind [`Path`], so that a test is
+//! What the tests share. The sets are instantiated here, once, behind [`Path`], so that a test is
 //! an ordinary loop over sets and routes.
 
 mod boundary;

@@ -56,7 +56,7 @@ pub use prehash::PreHash;
 pub use private_key::{PrivateKey, SigningTables};
 pub use public_key::{PublicKey, VerifyingTables};
 pub use randomness::Randomness;
-pub use sets::{ByteArray, MlDsa, MlDsa44, MlDsa65, MlDsa87, ParameterSet, round2, round3, skcn};
+pub use sets::{ByteArray, MlDsa, MlDsa44, MlDsa65, MlDsa87, ParameterSet, draft2023, round2, round3, skcn};
 /// For this project's other crates, which depend on an exact version of this crate.
 #[doc(hidden)]
 pub use {

@@ -12,7 +12,8 @@ pub enum Randomness<'a> {
     /// Fresh random bytes, hashed with the key and the message. Prefer this. Bytes from a broken
     /// generator leave signing as safe as [`Self::Deterministic`].
     Hedged(&'a [u8; 32]),
-    /// Nothing: one key and message always give one signature. Fault attacks are easier then.
+    /// Nothing: one key and message always give one signature. Fault attacks are easier then, and a key
+    /// that also signs under [the 2023 draft](crate::draft2023) is not safe.
     Deterministic,
     /// The seed itself: the randomized signing of Dilithium rounds 2 and 3.1, for test vectors. It has
     /// 48 bytes in round 2, 80 in SKCN, else 64. **A seed that is guessed or used twice gives away

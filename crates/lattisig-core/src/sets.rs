@@ -1,4 +1,4 @@
-//! The 18 parameter sets, as types that size the storage.
+//! The parameter sets, as types that size the storage.
 
 use core::fmt::Debug;
 use core::hash::Hash;
@@ -152,6 +152,26 @@ impl MlDsa for MlDsa44 {}
 impl MlDsa for MlDsa65 {}
 impl MlDsa for MlDsa87 {}
 
+/// The 2023 draft of FIPS 204 ("ipd"), for keys and signatures that were made with it, as by `pqcrypto-dilithium` 0.5.
+/// It has ML-DSA's lengths, and neither accepts the other's signatures.
+///
+/// **Never sign with one key under both this draft and ML-DSA.** Its expanded form loads as either. Two
+/// [deterministic](crate::Randomness::Deterministic) signatures, one under each, can then give the key away.
+pub mod draft2023 {
+    use super::ml_dsa::{LEVEL_2, LEVEL_3, LEVEL_5, params};
+    use super::schemes::draft2023::Draft2023;
+    use super::*;
+
+    sets! {
+        /// The draft of ML-DSA-44.
+        MlDsa44 "ML-DSA-44-ipd": Draft2023, Shake, params(LEVEL_2, 128);
+        /// The draft of ML-DSA-65.
+        MlDsa65 "ML-DSA-65-ipd": Draft2023, Shake, params(LEVEL_3, 192);
+        /// The draft of ML-DSA-87.
+        MlDsa87 "ML-DSA-87-ipd": Draft2023, Shake, params(LEVEL_5, 256);
+    }
+}
+
 /// CRYSTALS-Dilithium version 3.1, for keys and signatures made before ML-DSA. The two are not
 /// compatible, and these sets are unrelated to those of the same names in [`round2`].
 pub mod round3 {
@@ -214,8 +234,7 @@ pub mod skcn {
     }
 }
 
-/// Calls the macro `$callback` with an identifier and the type of each of the 18 sets. For this
-/// project's own crates.
+/// Calls the macro `$callback` with an identifier and the type of each set. For this project's own crates.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! with_all_sets {
@@ -239,6 +258,9 @@ macro_rules! with_all_sets {
             Dilithium3AesR2 = $crate::round2::Dilithium3Aes,
             Dilithium4AesR2 = $crate::round2::Dilithium4Aes,
             Skcn = $crate::skcn::Skcn,
+            MlDsa44Ipd = $crate::draft2023::MlDsa44,
+            MlDsa65Ipd = $crate::draft2023::MlDsa65,
+            MlDsa87Ipd = $crate::draft2023::MlDsa87,
         }
     };
 }

@@ -13,7 +13,7 @@ use std::fmt;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Parameter sets [default: all 18]
+    /// Parameter sets [default: all]
     #[arg(value_parser = parse_set)]
     sets: Vec<Set>,
     /// Signatures for each set

@@ -44,7 +44,7 @@ impl Mask {
 /// The values of the standard mask.
 pub fn standard_range(set: &Set) -> RangeInclusive<i64> {
     match set.scheme {
-        Scheme::MlDsa | Scheme::Round3 => 1 - set.gamma1..=set.gamma1,
+        Scheme::MlDsa | Scheme::Draft | Scheme::Round3 => 1 - set.gamma1..=set.gamma1,
         Scheme::Round2 | Scheme::Skcn => 1 - set.gamma1..=set.gamma1 - 1,
     }
 }

@@ -39,7 +39,7 @@ mod serde_impls;
 pub use batch::verify_batch;
 pub use lattisig_core::{
     Backend, ByteArray, Error, Item, KeyField, KeyProblem, Message, MessageHasher, MlDsa, MlDsa44, MlDsa65, MlDsa87,
-    ParameterSet, PemLabel, PreHash, Randomness, SignatureField, low_memory, round2, round3, skcn,
+    ParameterSet, PemLabel, PreHash, Randomness, SignatureField, draft2023, low_memory, round2, round3, skcn,
 };
 pub use signature::{self, rand_core};
 pub use signature_bytes::Signature;

@@ -1,4 +1,4 @@
-//! `cargo xtask cross`: the known answers of all 18 sets on other CPUs, under QEMU and Node.js.
+//! `cargo xtask cross`: the known answers of all sets on other CPUs, under QEMU and Node.js.
 //! On ARM and WebAssembly, which have kernels of their own, the core's tests run too.
 
 use std::collections::BTreeSet;

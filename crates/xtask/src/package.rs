@@ -8,7 +8,8 @@ use crate::{archives, toolchain};
 
 const PROGRAMS: [&str; 3] = ["ml_dsa", "others", "tls"];
 /// Parts of the names of symbols that ML-DSA has no use for.
-const FOREIGN_CODE: [&str; 5] = ["aes::", "ctr::", "schemes::round2", "schemes::round3", "schemes::skcn"];
+const FOREIGN_CODE: [&str; 6] =
+    ["aes::", "ctr::", "schemes::draft2023", "schemes::round2", "schemes::round3", "schemes::skcn"];
 
 #[derive(clap::Args)]
 pub struct Args {}

@@ -1,6 +1,6 @@
 //! The bytes of keys and signatures.
 
-use crate::Scheme::{MlDsa, Round2, Round3, Skcn};
+use crate::Scheme::{Draft, MlDsa, Round2, Round3, Skcn};
 use crate::packing::{bit_length, pack_below, polys, unpack_below};
 use crate::{Poly, Set, pack, unpack};
 
@@ -78,7 +78,7 @@ impl Set {
     pub fn encode_signature(&self, signature: &Signature) -> Vec<u8> {
         let (z, h) = (self.encode_z(&signature.z), self.encode_hint(&signature.h));
         match self.scheme {
-            MlDsa | Round3 => [signature.c_tilde.clone(), z, h].concat(),
+            MlDsa | Draft | Round3 => [signature.c_tilde.clone(), z, h].concat(),
             Round2 | Skcn => [z, h, encode_c(&signature.c)].concat(),
         }
     }
@@ -94,7 +94,7 @@ impl Set {
         Some(Signature {
             c_tilde: c_tilde.to_vec(),
             c: match self.scheme {
-                MlDsa | Round3 => self.sample_in_ball(c_tilde),
+                MlDsa | Draft | Round3 => self.c_from(c_tilde),
                 Round2 | Skcn => self.decode_c(c)?,
             },
             z: self.decode_z(z),
@@ -110,7 +110,7 @@ impl Set {
     /// A signature holds this less z.
     fn z_top(&self) -> i64 {
         match self.scheme {
-            MlDsa | Round3 => self.gamma1,
+            MlDsa | Draft | Round3 => self.gamma1,
             Round2 => self.gamma1 - 1,
             Skcn => self.z_bound(),
         }

@@ -1,6 +1,6 @@
 //! Key generation.
 
-use crate::Scheme::{MlDsa, Round2, Round3, Skcn};
+use crate::Scheme::{Draft, MlDsa, Round2, Round3, Skcn};
 use crate::ring::{map, zip};
 use crate::stream::Stream;
 use crate::{PrivateKey, Set};
@@ -11,12 +11,12 @@ impl Set {
         assert_eq!(seed.len(), self.seed_len(), "length of the seed");
         let seeds = match self.scheme {
             MlDsa => Stream::h(&[seed, &[self.k as u8, self.l as u8]]).bytes(128),
-            Round3 => Stream::h(&[seed]).bytes(128),
+            Draft | Round3 => Stream::h(&[seed]).bytes(128),
             Round2 => seed.to_vec(),
             Skcn => Stream::h(&[seed]).bytes(96),
         };
         let (rho, sigma, key) = match self.scheme {
-            MlDsa | Round3 => (&seeds[..32], &seeds[32..96], &seeds[96..]),
+            MlDsa | Draft | Round3 => (&seeds[..32], &seeds[32..96], &seeds[96..]),
             Round2 => (&seeds[..32], &seeds[32..64], &seeds[64..]),
             Skcn => (&seeds[32..64], &seeds[..32], &seeds[64..]),
         };

@@ -1,6 +1,6 @@
 //! The matrix, the secrets, the mask and the challenge, each from its stream.
 
-use crate::Scheme::{MlDsa, Round2, Round3, Skcn};
+use crate::Scheme::{Draft, MlDsa, Round2, Round3, Skcn};
 use crate::stream::Stream;
 use crate::{Matrix, Poly, Set, unpack};
 
@@ -53,7 +53,7 @@ impl Set {
     /// Algorithms 31 and 15.
     fn secret(&self, sigma: &[u8], n: usize) -> Poly {
         let stream = match self.scheme {
-            MlDsa | Round3 => self.stream(Stream::h, sigma, n),
+            MlDsa | Draft | Round3 => self.stream(Stream::h, sigma, n),
             Round2 => self.stream(Stream::g, sigma, n),
             Skcn => Stream::h(&[sigma, &[n as u8]]),
         };
@@ -77,7 +77,7 @@ impl Set {
         let polynomial = |i| {
             let stream = self.stream(Stream::h, mask_seed, self.l * attempt + i);
             let accepted = candidates(bits, stream).filter_map(|t| match self.scheme {
-                MlDsa | Round3 => Some(gamma1 - t),
+                MlDsa | Draft | Round3 => Some(gamma1 - t),
                 Round2 => (t < values).then_some(gamma1 - 1 - t),
                 Skcn => (t < 2 * values).then_some(gamma1 - 1 - t % values),
             });
@@ -104,12 +104,17 @@ impl Set {
         c
     }
 
+    /// c, from the c̃ of a signature. The draft splits that into c̃1 of 256 bits and c̃2, and samples from c̃1.
+    pub(crate) fn c_from(&self, c_tilde: &[u8]) -> Poly {
+        self.sample_in_ball(if self.scheme == Draft { &c_tilde[..32] } else { c_tilde })
+    }
+
     /// (c̃, c) for the commitment w1. Round 2 and SKCN have no c̃, and sample c from the hash's input.
     pub fn challenge(&self, mu: &[u8], w1: &[Poly]) -> (Vec<u8>, Poly) {
         let input = [mu, &self.encode_w1(w1)].concat();
         let c_tilde = Stream::h(&[&input]).bytes(self.c_tilde_len);
         let c = match self.scheme {
-            MlDsa | Round3 => self.sample_in_ball(&c_tilde),
+            MlDsa | Draft | Round3 => self.c_from(&c_tilde),
             Round2 | Skcn => self.sample_in_ball(&input),
         };
         (c_tilde, c)

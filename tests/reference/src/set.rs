@@ -1,13 +1,15 @@
 //! The parameter sets, and the lengths and bounds that follow from them.
 
 use crate::packing::bit_length;
-use Scheme::{MlDsa, Round2, Round3, Skcn};
+use Scheme::{Draft, MlDsa, Round2, Round3, Skcn};
 
 /// The specification that a set belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scheme {
     /// FIPS 204.
     MlDsa,
+    /// The initial public draft of FIPS 204, of 2023.
+    Draft,
     /// CRYSTALS-Dilithium, round 3.1.
     Round3,
     /// CRYSTALS-Dilithium, round 2.
@@ -82,9 +84,13 @@ const fn aes_twin(name: &'static str, of: Set) -> Set {
     Set { name, aes: true, ..of }
 }
 
+const fn draft_of(name: &'static str, standard: Set) -> Set {
+    Set { name, scheme: Draft, ..standard }
+}
+
 /// Every parameter set.
 #[rustfmt::skip]
-pub const SETS: [Set; 18] = {
+pub const SETS: [Set; 21] = {
     let [ml44, ml65, ml87, r3_2, r3_3, r3_5, r2_1, r2_2, r2_3, r2_4, skcn] = SHAKE_SETS;
     [
         ml44, ml65, ml87,
@@ -98,6 +104,9 @@ pub const SETS: [Set; 18] = {
         aes_twin("Dilithium3-AES-R2", r2_3),
         aes_twin("Dilithium4-AES-R2", r2_4),
         skcn,
+        draft_of("ML-DSA-44-ipd", ml44),
+        draft_of("ML-DSA-65-ipd", ml65),
+        draft_of("ML-DSA-87-ipd", ml87),
     ]
 };
 
@@ -115,7 +124,7 @@ impl Set {
     /// Bytes of the public key's hash tr.
     pub fn tr_len(&self) -> usize {
         match self.scheme {
-            MlDsa => 64,
+            MlDsa | Draft => 64,
             Round3 => 32,
             Round2 | Skcn => 48,
         }
@@ -124,7 +133,7 @@ impl Set {
     /// Bytes of the message representative μ.
     pub fn mu_len(&self) -> usize {
         match self.scheme {
-            MlDsa | Round3 => 64,
+            MlDsa | Draft | Round3 => 64,
             Round2 | Skcn => 48,
         }
     }
@@ -132,7 +141,7 @@ impl Set {
     /// Bytes of the mask seed ρ′.
     pub fn mask_seed_len(&self) -> usize {
         match self.scheme {
-            MlDsa | Round3 => 64,
+            MlDsa | Draft | Round3 => 64,
             Round2 => 48,
             Skcn => 80,
         }

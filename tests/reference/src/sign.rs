@@ -1,6 +1,6 @@
 //! Signing, whole and one attempt at a time.
 
-use crate::Scheme::{MlDsa, Round2, Round3, Skcn};
+use crate::Scheme::{Draft, MlDsa, Round2, Round3, Skcn};
 use crate::ring::{map, zip};
 use crate::stream::Stream;
 use crate::{Matrix, Poly, PrivateKey, Set, Signature, norm};
@@ -106,7 +106,7 @@ impl Signer {
         let key = &self.sk.key[..];
         let hash = |rnd: &[u8]| Stream::h(&[key, rnd, mu]).bytes(self.set.mask_seed_len());
         match (randomness, self.set.scheme) {
-            (Randomness::Deterministic, MlDsa) => hash(&[0; 32]),
+            (Randomness::Deterministic, MlDsa | Draft) => hash(&[0; 32]),
             (Randomness::Deterministic, Round3 | Round2) => hash(&[]),
             (Randomness::Deterministic, Skcn) => [key, mu].concat(),
             (Randomness::Hedged(rnd), _) => hash(rnd),

@@ -15,6 +15,7 @@ fn load_for(set: &Set, extension: &str) -> Value {
         Scheme::Round3 => "round3",
         Scheme::Round2 => "round2",
         Scheme::Skcn => "skcn",
+        Scheme::Draft => unreachable!("no such file exists for the draft"),
     };
     let stem = set.name.trim_end_matches("-R2").trim_end_matches("-R3");
     load(&format!("{folder}/{stem}.{extension}"))
@@ -44,7 +45,7 @@ fn check_deterministic(set: &Set, pk: &[u8], sk: &[u8], case: &Value) {
 #[test]
 #[ignore = "needs LATTISIG_VECTORS"]
 fn cases() {
-    for set in SETS.iter().filter(|set| set.scheme != Scheme::MlDsa) {
+    for set in SETS.iter().filter(|set| !matches!(set.scheme, Scheme::MlDsa | Scheme::Draft)) {
         for case in list(&load_for(set, "json")["cases"]) {
             let (pk, sk) = set.keygen(&bytes(&case["entropy"]));
             assert_eq!((&pk, &sk), (&bytes(&case["pk"]), &bytes(&case["sk"])), "{}", set.name);
@@ -61,7 +62,7 @@ fn cases() {
 #[test]
 #[ignore = "needs LATTISIG_VECTORS"]
 fn edge_cases() {
-    for set in SETS.iter().filter(|set| !set.aes) {
+    for set in SETS.iter().filter(|set| !set.aes && set.scheme != Scheme::Draft) {
         let file = load_for(set, "edge.json");
         let (pk, sk) = set.keygen(&bytes(&file["entropy"]));
         for case in list(&file["sign"]) {

@@ -57,7 +57,7 @@ macro_rules! scripts {
 
 /// The scan for divisions starts from this name.
 #[unsafe(no_mangle)]
-pub static SCRIPTS: [Script; 18] = lattisig_core::with_all_sets!(scripts);
+pub static SCRIPTS: [Script; 21] = lattisig_core::with_all_sets!(scripts);
 
 fn run<P: ParameterSet>(path: Path, secrets: &Secrets, observer: &mut dyn Observer) {
     let (seed, rnd) = (&secrets.seed[..P::SEED_LEN], &secrets.rnd);

@@ -1,4 +1,4 @@
-//! Key generation, signing and verification, once each for all four schemes. Line numbers are those
+//! Key generation, signing and verification, once each for all schemes. Line numbers are those
 //! of FIPS 204.
 
 pub mod attempts;

@@ -125,7 +125,7 @@ impl<P: ParameterSet> Hashing<P> {
     /// What SampleInBall(c̃) needs hashed, for a fresh `stream`.
     #[inline]
     pub fn challenge_input<'a>(c_tilde: &'a [u8], stream: &'a mut Sponge) -> Option<Input<'a>> {
-        ChallengeOf::<P>::IS_HASHED.then(|| Input::new(stream, [c_tilde]))
+        ChallengeOf::<P>::seed(c_tilde).map(|seed| Input::new(stream, [seed]))
     }
 
     /// c = SampleInBall(c̃), once [`Self::challenge_input`] has been hashed: Algorithm 29.

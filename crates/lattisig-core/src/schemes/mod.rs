@@ -1,6 +1,7 @@
-//! The four schemes. Each file holds a function from a row of numbers to [`Params`], and the steps
+//! The five schemes. Each file holds a function from a row of numbers to [`Params`], and the steps
 //! in which the scheme departs from FIPS 204.
 
+pub mod draft2023;
 pub mod ml_dsa;
 pub mod round2;
 pub mod round3;

@@ -72,13 +72,13 @@ pub trait ChallengeCode {
     /// More stack than `commit` uses beyond what a hash does.
     type CommitStack;
 
-    /// Whether c is sampled from H(field).
-    const IS_HASHED: bool;
+    /// The part of the field that is hashed to sample c, if one is.
+    fn seed(field: &[u8]) -> Option<&[u8]>;
 
     /// Writes the field, from a padded `hash`.
     fn commit(steps: Steps, hash: &mut Sponge, engine: &mut impl Permute, field: &mut [u8]);
 
-    /// c, from the field and, if it [is hashed](Self::IS_HASHED), the `stream` H(field).
+    /// c, from the field and, if that has a [seed](Self::seed), the `stream` H(seed).
     fn read(
         steps: Steps,
         field: &[u8],
@@ -91,21 +91,24 @@ pub trait ChallengeCode {
     #[inline(never)]
     fn decode(steps: Steps, field: &[u8], engine: &mut impl Permute, c: &mut Challenge) -> Result<(), Error> {
         let mut stream = Sponge::H;
-        if Self::IS_HASHED {
-            stream.absorb(engine, field);
+        if let Some(seed) = Self::seed(field) {
+            stream.absorb(engine, seed);
             stream.pad();
         }
         Self::read(steps, field, &mut stream, engine, c)
     }
 }
 
-/// The field is the hash c̃, and c is sampled from H(c̃).
-pub enum Hashed {}
+/// The field is the hash c̃, and c is sampled from H of its first `MOST` bytes: by default, all.
+pub enum Hashed<const MOST: usize = { usize::MAX }> {}
 
-impl ChallengeCode for Hashed {
+impl<const MOST: usize> ChallengeCode for Hashed<MOST> {
     type CommitStack = ();
 
-    const IS_HASHED: bool = true;
+    #[inline(always)]
+    fn seed(c_tilde: &[u8]) -> Option<&[u8]> {
+        c_tilde.get(..MOST).or(Some(c_tilde))
+    }
 
     #[inline]
     fn commit(_: Steps, hash: &mut Sponge, engine: &mut impl Permute, c_tilde: &mut [u8]) {
@@ -138,7 +141,10 @@ impl Bitmap {
 impl ChallengeCode for Bitmap {
     type CommitStack = [u32; 176];
 
-    const IS_HASHED: bool = false;
+    #[inline(always)]
+    fn seed(_: &[u8]) -> Option<&[u8]> {
+        None
+    }
 
     fn commit(steps: Steps, hash: &mut Sponge, engine: &mut impl Permute, field: &mut [u8]) {
         let mut c = Challenge::ZERO;

@@ -1,5 +1,5 @@
 //! Signatures, messages and keys made with the reference to lie at a bound, for one set of each kind
-//! of challenge and rounding. The package `lattisig-tests` takes the first two through all 18 sets.
+//! of challenge and rounding. The package `lattisig-tests` takes the first two through all sets.
 
 use std::vec::Vec;
 use std::{format, vec};

@@ -57,7 +57,7 @@ impl Algorithm {
         Self(const { &Row::of::<A>() })
     }
 
-    /// The 18 parameter sets, then the composites whose features are on.
+    /// The parameter sets, then the composites whose features are on.
     #[inline]
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         Self::ALL.iter().copied().flatten().copied()
@@ -68,8 +68,8 @@ impl Algorithm {
         self.facts().name
     }
 
-    /// The object identifier. No standard gives Dilithium or SKCN one, so they have none here, though round 3.1
-    /// is read and written in PEM and DER under the identifiers that other libraries use.
+    /// The object identifier. Only ML-DSA and the composites have one from a standard. Round 3.1 and the 2023 draft
+    /// have none here, though they are read and written in PEM and DER under those that other libraries use.
     pub fn oid(self) -> Option<ObjectIdentifier> {
         self.facts().oid
     }

@@ -5,14 +5,17 @@ use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier};
 use crate::any::Accepted;
 use crate::{Algorithm, AnyVerifyingKey, Error, PreHash};
 
-/// As oqs-provider, BouncyCastle and Botan have them.
-const ROUND_3: &[(&str, ObjectIdentifier)] = &[
+/// Round 3.1 and the 2023 draft, as other libraries have them.
+const BEFORE_THE_STANDARD: &[(&str, ObjectIdentifier)] = &[
     ("Dilithium2-R3", ObjectIdentifier::new_unwrap("1.3.6.1.4.1.2.267.7.4.4")),
     ("Dilithium3-R3", ObjectIdentifier::new_unwrap("1.3.6.1.4.1.2.267.7.6.5")),
     ("Dilithium5-R3", ObjectIdentifier::new_unwrap("1.3.6.1.4.1.2.267.7.8.7")),
     ("Dilithium2-AES-R3", ObjectIdentifier::new_unwrap("1.3.6.1.4.1.2.267.11.4.4")),
     ("Dilithium3-AES-R3", ObjectIdentifier::new_unwrap("1.3.6.1.4.1.2.267.11.6.5")),
     ("Dilithium5-AES-R3", ObjectIdentifier::new_unwrap("1.3.6.1.4.1.2.267.11.8.7")),
+    ("ML-DSA-44-ipd", ObjectIdentifier::new_unwrap("1.3.6.1.4.1.2.267.12.4.4")),
+    ("ML-DSA-65-ipd", ObjectIdentifier::new_unwrap("1.3.6.1.4.1.2.267.12.6.5")),
+    ("ML-DSA-87-ipd", ObjectIdentifier::new_unwrap("1.3.6.1.4.1.2.267.12.8.7")),
 ];
 
 /// With SHA-512.
@@ -34,7 +37,6 @@ const FOREIGN: &[(&str, ObjectIdentifier)] = {
         ("X448", Oid::new_unwrap("1.3.101.111")),
         ("Ed25519", Oid::new_unwrap("1.3.101.112")),
         ("Ed448", Oid::new_unwrap("1.3.101.113")),
-        ("the 2023 draft of FIPS 204, whose bytes are not ML-DSA's", Oid::new_unwrap("1.3.6.1.4.1.2.267.12")),
         ("ML-KEM-512", Oid::new_unwrap("2.16.840.1.101.3.4.4.1")),
         ("ML-KEM-768", Oid::new_unwrap("2.16.840.1.101.3.4.4.2")),
         ("ML-KEM-1024", Oid::new_unwrap("2.16.840.1.101.3.4.4.3")),
@@ -48,7 +50,7 @@ pub(super) const fn identifier(oid: ObjectIdentifier) -> AlgorithmIdentifierRef<
     AlgorithmIdentifierRef { oid, parameters: None }
 }
 
-/// Both RFC 9881 and the composite draft require that parameters be absent.
+/// RFC 9881 and RFC 10073 both require that parameters be absent.
 pub(super) fn check_no_parameters(identifier: &AlgorithmIdentifierRef<'_>) -> Result<(), Error> {
     match identifier.parameters {
         None => Ok(()),
@@ -69,7 +71,7 @@ pub(super) fn algorithm_of(
 
 fn oid_of(algorithm: Algorithm, prehash: Option<PreHash>) -> Option<ObjectIdentifier> {
     let listed = |table: &[(&str, _)]| table.iter().find(|(name, _)| *name == algorithm.name()).map(|(_, oid)| *oid);
-    if prehash.is_some() { listed(HASH_ML_DSA) } else { algorithm.oid().or_else(|| listed(ROUND_3)) }
+    if prehash.is_some() { listed(HASH_ML_DSA) } else { algorithm.oid().or_else(|| listed(BEFORE_THE_STANDARD)) }
 }
 
 pub(super) fn oid_of_key(key: &AnyVerifyingKey, format: &'static str) -> Result<ObjectIdentifier, Error> {

@@ -22,8 +22,8 @@ pub(super) fn load(
     algorithm: Algorithm,
 ) -> Result<(AnySigningKey, PrivateKeyForm), Error> {
     let (bytes, len) = (info.private_key.as_bytes(), *algorithm.private_key_len().end());
-    let is_round_3 = algorithm.oid().is_none();
-    let is_structured = is_round_3 && bytes.len() > len && bytes[0] == 0x30;
+    let is_before_standard = algorithm.oid().is_none();
+    let is_structured = is_before_standard && bytes.len() > len && bytes[0] == 0x30;
     let stored = match algorithm.is_composite() {
         #[cfg(feature = "__ecdsa")]
         true if bytes.len() > len => Stored::with_point(bytes).or_else(|| Some(Stored::new(Seed, &[bytes]))),
@@ -31,8 +31,8 @@ pub(super) fn load(
         false if is_structured => Stored::structured(bytes).ok(),
         false => Stored::of_rfc_9881(bytes, len, *algorithm.public_key_len().end()),
     };
-    // No library stores a key of round 3.1 as its seed.
-    let stored = stored.filter(|stored| !is_round_3 || stored.key.len() == len);
+    // No library stores a key of round 3.1 or of the 2023 draft as its seed.
+    let stored = stored.filter(|stored| !is_before_standard || stored.key.len() == len);
     let stored = stored.ok_or(Error::UnusableKey(KeyProblem::OtherLayout))?;
 
     let key = AnySigningKey::from_bytes(algorithm, &stored.key)?;
@@ -64,7 +64,7 @@ impl<'a> Stored<'a> {
         Self { form, key: Zeroizing::new(pieces.concat()), expanded: None, public: None, point: None }
     }
 
-    /// The draft leaves the point out of an ECPrivateKey, and OpenSSL puts it in.
+    /// RFC 10073 leaves the point out of an ECPrivateKey, and OpenSSL puts it in.
     #[cfg(feature = "__ecdsa")]
     fn with_point(bytes: &'a [u8]) -> Option<Self> {
         use der::Encode;

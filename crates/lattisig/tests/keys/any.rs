@@ -12,7 +12,7 @@ use crate::support::{FailsAfter, ML_DSA, Stuck, key, released, whole};
 
 #[test]
 fn names_parse_in_any_case() {
-    assert_eq!(Algorithm::all().filter(|algorithm| !algorithm.is_composite()).count(), 18);
+    assert_eq!(Algorithm::all().filter(|algorithm| !algorithm.is_composite()).count(), 21);
     for algorithm in Algorithm::all() {
         let name = algorithm.to_string();
         for spelling in [name.to_lowercase(), name.to_uppercase().replace('-', "_"), name.replace('-', ""), name] {

@@ -1,4 +1,4 @@
-//! Composites against the draft's vectors and against OpenSSL.
+//! Composites against the vectors of draft 19 of RFC 10073, and against OpenSSL.
 
 use std::path::PathBuf;
 use std::process::{Command, Output};

@@ -153,7 +153,6 @@ fn other_algorithms_are_refused_by_name() {
         ("1.3.101.113", Some("Ed448")),
         ("2.16.840.1.101.3.4.3.20", Some("SLH-DSA")),
         ("2.16.840.1.101.3.4.3.17.1", None),
-        ("1.3.6.1.4.1.2.267.12.6.5", Some("the 2023 draft of FIPS 204, whose bytes are not ML-DSA's")),
     ];
     for (oid, name) in cases {
         let file = edited(|mut info| {

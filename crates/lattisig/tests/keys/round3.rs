@@ -1,4 +1,4 @@
-//! Identifiers beside those of RFC 9881: round 3.1's, and HashML-DSA's.
+//! Identifiers beside those of RFC 9881: round 3.1's, the 2023 draft's and HashML-DSA's.
 
 use lattisig::PrivateKeyForm::{BareExpanded, Expanded, OqsKeyPair, Seed};
 use lattisig::pkcs8::der::{Decode, Encode};
@@ -12,16 +12,19 @@ use crate::support::{
     ML_DSA, assert_says, check_self_signed, identifier, key, pkcs8, refusal, spki, tlv, vector, vectors_folder, whole,
 };
 
-const SETS: [(&str, &str); 6] = [
+const SETS: [(&str, &str); 9] = [
     ("dilithium2-r3", "1.3.6.1.4.1.2.267.7.4.4"),
     ("dilithium3-r3", "1.3.6.1.4.1.2.267.7.6.5"),
     ("dilithium5-r3", "1.3.6.1.4.1.2.267.7.8.7"),
     ("dilithium2-aes-r3", "1.3.6.1.4.1.2.267.11.4.4"),
     ("dilithium3-aes-r3", "1.3.6.1.4.1.2.267.11.6.5"),
     ("dilithium5-aes-r3", "1.3.6.1.4.1.2.267.11.8.7"),
+    ("ml-dsa-44-ipd", "1.3.6.1.4.1.2.267.12.4.4"),
+    ("ml-dsa-65-ipd", "1.3.6.1.4.1.2.267.12.6.5"),
+    ("ml-dsa-87-ipd", "1.3.6.1.4.1.2.267.12.8.7"),
 ];
 
-fn sets() -> [(AnySigningKey, &'static str); 6] {
+fn sets() -> [(AnySigningKey, &'static str); 9] {
     SETS.map(|(name, oid)| (key(name.parse().unwrap()), oid))
 }
 
@@ -35,7 +38,8 @@ fn structured(key: &AnySigningKey, oid: &str) -> Vec<u8> {
     let k = (key.verifying_key().as_bytes().len() - 32) / 320;
     let (l, eta_len) = if k == 4 { (4, 96) } else { (k - 1, if k == 6 { 128 } else { 96 }) };
     let mut rest = whole(key);
-    let parts = [32, 32, 32, l * eta_len, k * eta_len, k * 416];
+    let tr_len = if key.algorithm().name().ends_with("-ipd") { 64 } else { 32 };
+    let parts = [32, 32, tr_len, l * eta_len, k * eta_len, k * 416];
     let parts = parts.map(|len| tlv(3, &[&[0], rest.split_off(..len).unwrap()]));
     let private = tlv(4, &[&tlv(0x30, &[b"\x02\x01\x00", &parts.concat()])]);
     tlv(0x30, &[b"\x02\x01\x01", &identifier(oid, &[]), &private, &tlv(0x81, &[&[0], &structured_public(key)])])
@@ -71,6 +75,25 @@ fn keys_are_written_as_oqs_provider_has_them() {
         assert_eq!(KeyFile::parse(&public.encode(Encoding::Pem).unwrap()).unwrap().verifying_key(), Ok(public));
         assert!(matches!(key.encode_as(Encoding::Pem, Seed), Err(Error::NoSuchFormat { .. })));
         assert_says(refusal(spki(oid, &structured_public(&key))), &format!("needs {}", public.as_bytes().len()));
+    }
+}
+
+/// One key must not sign under both, so nothing but its raw expanded form may pass from one to the other.
+#[test]
+fn the_draft_shares_no_seed_and_no_container_with_ml_dsa() {
+    for standard in ML_DSA {
+        let draft = key(format!("{standard}-ipd").parse().unwrap());
+        let twin = AnySigningKey::from_seed(standard, draft.seed().unwrap()).unwrap();
+        // K, from which the masks come.
+        assert_ne!(whole(&draft)[32..64], whole(&twin)[32..64]);
+        assert!(!draft.algorithm().is_ml_dsa());
+        for (key, other) in [(&draft, standard), (&twin, draft.algorithm())] {
+            let opened = KeyFile::parse_as(other, &key.encode(Encoding::Pem).unwrap());
+            assert!(matches!(opened, Err(Error::WrongAlgorithm { .. })));
+        }
+        assert!(draft.sign_with_context(b"", b"context").is_err());
+        assert!(draft.sign_message(&AnyMessage::external_mu(&[7; 64])).is_err());
+        assert!(draft.encode(Encoding::Jwk).is_err() && draft.encode(Encoding::Cose).is_err());
     }
 }
 

@@ -27,10 +27,10 @@ fn each_file_has_its_result() {
     ] {
         assert!(open(name).expect(name).verifying_key().is_ok());
     }
+    assert!(open("draft-2023.pub.der").unwrap().algorithm().unwrap().name().ends_with("-ipd"));
     for (name, cause) in [
         ("text-utf8.raw", "name its encoding as raw"),
         ("text-utf16.raw", "name its encoding as raw"),
-        ("draft-2023.pub.der", "2023 draft of FIPS 204"),
         ("repeated-label.cose", "is repeated"),
         ("no-iterations.der", "no iterations"),
         ("salt-64.der", "salt has more than 32 bytes"),

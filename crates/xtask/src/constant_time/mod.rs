@@ -25,7 +25,7 @@ pub struct Args {
     /// These optimisation levels [default: 3, s and 1 on x86-64, 3 on aarch64, s and lto on the Cortex-M0, and s elsewhere]
     #[arg(long)]
     level: Vec<Level>,
-    /// Every level on every CPU, and all 18 sets on the emulated ones
+    /// Every level on every CPU, and all sets on the emulated ones
     #[arg(long, conflicts_with = "level")]
     long: bool,
     /// Only the dudect cases whose names contain this

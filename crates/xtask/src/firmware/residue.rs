@@ -37,7 +37,7 @@ impl Secrets {
 
         let dimensions = if set.scheme == Scheme::MlDsa { &[set.k as u8, set.l as u8][..] } else { &[] };
         let expanded = secrets.add_shake("the Keccak state that expands the seed", &[seed, dimensions].concat(), 1);
-        if let Scheme::MlDsa | Scheme::Round3 = set.scheme {
+        if let Scheme::MlDsa | Scheme::Draft | Scheme::Round3 = set.scheme {
             assert_eq!(expanded[96..128], key.key, "the states searched for are those of key generation");
             let rho_prime = &expanded[32..96];
             secrets.add_streams(set, "a Keccak state of s1 or s2", rho_prime, set.k + set.l, 3);

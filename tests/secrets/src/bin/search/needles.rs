@@ -111,7 +111,7 @@ fn secret_seed(set: &Set, seed: &[u8]) -> Vec<u8> {
     };
     match set.scheme {
         Scheme::MlDsa => hashed(&[set.k as u8, set.l as u8])[32..].to_vec(),
-        Scheme::Round3 => hashed(&[])[32..].to_vec(),
+        Scheme::Draft | Scheme::Round3 => hashed(&[])[32..].to_vec(),
         Scheme::Round2 => seed[32..64].to_vec(),
         Scheme::Skcn => hashed(&[])[..32].to_vec(),
     }
