@@ -5,32 +5,17 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
-use lattisig::{Algorithm, Encoding, Error, PasswordHash, PrivateKeyForm};
+use lattisig::{Algorithm, Encoding, PasswordHash, PrivateKeyForm};
+use rustls_pki_types::ServerName;
 
-use crate::hashes::{HASHES, Hash};
+use crate::hashes::Hash;
 use crate::input::Source;
-use crate::report::{escaped, names};
-
-const ENCODINGS: &[(&str, Encoding)] = &[
-    ("pem", Encoding::Pem),
-    ("der", Encoding::Der),
-    ("jwk", Encoding::Jwk),
-    ("cose", Encoding::Cose),
-    ("raw", Encoding::Raw),
-];
-
-pub const FORMS: &[(&str, PrivateKeyForm)] = &[
-    ("seed", PrivateKeyForm::Seed),
-    ("expanded", PrivateKeyForm::Expanded),
-    ("both", PrivateKeyForm::Both),
-    ("bare-seed", PrivateKeyForm::BareSeed),
-    ("bare-expanded", PrivateKeyForm::BareExpanded),
-    ("oqskeypair", PrivateKeyForm::OqsKeyPair),
-];
-
-const PASSWORD_HASHES: &[(&str, PasswordHash)] = &[("pbkdf2", PasswordHash::Pbkdf2), ("scrypt", PasswordHash::Scrypt)];
+use crate::report::escaped;
+use crate::text::Text;
+use crate::values::{
+    ENCODINGS, FORMS, Format, PASSWORD_HASHES, algorithm, days, format, hex_bytes, host, one_of, prehash,
+};
 
 /// Post-quantum signatures for files: ML-DSA (FIPS 204), its composites, Dilithium and SKCN
 #[derive(Parser)]
@@ -52,6 +37,10 @@ pub enum Command {
     Inspect(Inspect),
     /// Write a key in another format, or under another password
     Convert(Convert),
+    /// Write a self-signed certificate for TLS
+    Cert(Cert),
+    /// Write a request for a certificate, to send to an authority
+    Request(Request),
     /// Print the completions for a shell
     Completions {
         /// The shell
@@ -108,12 +97,12 @@ pub struct Sign {
     pub reading: Reading,
     #[command(flatten)]
     pub mode: Mode,
-    /// Use no randomness, so that one key, context and file always give one signature
+    /// Use no randomness, so that one key, context and file always give one signature. Never use it for one key under
+    /// both ML-DSA and its 2023 draft: that can give the key away
     #[arg(long)]
     pub deterministic: bool,
-    /// Write signatures as text, in base64
-    #[arg(long)]
-    pub base64: bool,
+    #[command(flatten)]
+    pub text: SignatureText,
     /// The file to write, for a single FILE [default: FILE.sig]
     #[arg(long)]
     pub out: Option<PathBuf>,
@@ -133,9 +122,8 @@ pub struct Verify {
     pub reading: Reading,
     #[command(flatten)]
     pub mode: Mode,
-    /// Read signatures as text, in base64
-    #[arg(long)]
-    pub base64: bool,
+    #[command(flatten)]
+    pub text: SignatureText,
     /// The signature, for a single FILE [default: FILE.sig]
     #[arg(long)]
     pub sig: Option<PathBuf>,
@@ -198,6 +186,42 @@ pub struct Convert {
 }
 
 #[derive(Args)]
+pub struct Cert {
+    #[command(flatten)]
+    pub request: Request,
+    /// For how many days from now the certificate is valid
+    #[arg(long, value_name = "N", value_parser = days)]
+    pub days: u16,
+}
+
+#[derive(Args)]
+pub struct Request {
+    #[command(flatten)]
+    pub key: OneKey,
+    #[command(flatten)]
+    pub reading: Reading,
+    /// The DNS names and IP addresses that the certificate is for
+    #[arg(long = "host", value_name = "NAME", value_parser = host, num_args = 1.., required = true)]
+    pub hosts: Vec<ServerName<'static>>,
+    #[command(flatten)]
+    pub out: Destination,
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct SignatureText {
+    /// Signatures are text, in hex
+    #[arg(long)]
+    hex: bool,
+    /// Signatures are text, in base64
+    #[arg(long)]
+    base64: bool,
+    /// Signatures are text, in the base64url of a JWS
+    #[arg(long)]
+    base64url: bool,
+}
+
+#[derive(Args)]
 #[group(required = true, multiple = false)]
 pub struct OneKey {
     /// The file of the key
@@ -226,9 +250,10 @@ pub struct Reading {
     /// The algorithm of a raw key. Any other key is refused unless it has this algorithm
     #[arg(long, value_name = "NAME", value_parser = algorithm)]
     pub alg: Option<Algorithm>,
-    /// The key's format. A raw seed, or the raw private key of a composite, opens only with `--from raw`
-    #[arg(long, value_name = "FORMAT", value_parser = one_of(ENCODINGS), ignore_case = true)]
-    pub from: Option<Encoding>,
+    /// The key's format. Hex and base64 hold a raw key or DER. A seed, or the raw private key of a composite, opens
+    /// only if its format is named
+    #[arg(long, value_name = "FORMAT", value_parser = format(), ignore_case = true)]
+    pub from: Option<Format>,
     /// Of a key set, take the key with this identifier
     #[arg(long)]
     pub kid: Option<String>,
@@ -248,8 +273,11 @@ pub struct Mode {
     /// Use HashML-DSA, with this hash
     #[arg(long, value_name = "HASH", value_parser = prehash(), ignore_case = true)]
     pub prehash: Option<Hash>,
+    /// FILE holds the raw digest under that hash, made elsewhere
+    #[arg(long, requires = "prehash")]
+    pub digest: bool,
     /// FILE holds the 64 bytes that `lattisig mu` wrote
-    #[arg(long, conflicts_with_all = ["context", "context_hex", "prehash"])]
+    #[arg(long, conflicts_with_all = ["context", "context_hex", "prehash", "digest"])]
     pub mu: bool,
 }
 
@@ -266,8 +294,8 @@ pub struct Context {
 /// How to write a private key.
 #[derive(Args)]
 pub struct Storage {
-    /// What the private key holds [default: seed, or expanded for Dilithium and SKCN, or oqskeypair for round 3.1 in
-    /// pem and der]
+    /// What the private key holds [default: seed, for ML-DSA and composites; else expanded, or in pem and der
+    /// oqskeypair]
     #[arg(long, value_parser = one_of(FORMS), ignore_case = true, conflicts_with = "encrypt")]
     pub form: Option<PrivateKeyForm>,
     /// Encrypt the key with a password, hashed in this way [default: as the key was, or else pbkdf2]
@@ -321,6 +349,13 @@ impl Reading {
     }
 }
 
+impl SignatureText {
+    pub fn form(&self) -> Option<Text> {
+        let options = [(self.hex, Text::Hex), (self.base64, Text::Base64), (self.base64url, Text::Base64Url)];
+        options.into_iter().find_map(|(is_given, text)| is_given.then_some(text))
+    }
+}
+
 impl Context {
     pub fn bytes(&self) -> &[u8] {
         self.context.as_deref().map(str::as_bytes).or(self.context_hex.as_deref()).unwrap_or_default()
@@ -347,29 +382,4 @@ pub fn refuse_files_named_as_options() -> anyhow::Result<()> {
         }
     }
     Ok(())
-}
-
-fn algorithm(name: &str) -> Result<Algorithm, String> {
-    name.parse().map_err(|error| match error {
-        Error::UnknownAlgorithm => format!("unknown algorithm; choose from {}", names(Algorithm::all())),
-        other => other.to_string(),
-    })
-}
-
-fn hex_bytes(text: &str) -> Result<Box<[u8]>, &'static str> {
-    hex::decode(text).map(Into::into).map_err(|_| "write two hex digits for each byte, and nothing else")
-}
-
-/// By our name for it, or by its standard's.
-fn prehash() -> impl TypedValueParser<Value = Hash> {
-    let value = |hash: &Hash| PossibleValue::new(hash.name).alias(hash.id.name());
-    PossibleValuesParser::new(HASHES.iter().map(value))
-        .try_map(move |given| HASHES.into_iter().find(|hash| value(hash).matches(&given, true)).ok_or("no such hash"))
-}
-
-fn one_of<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.iter().map(|(name, _)| name)).try_map(|given| {
-        let choice = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&given));
-        choice.map(|(_, value)| *value).ok_or("not one of the choices")
-    })
 }

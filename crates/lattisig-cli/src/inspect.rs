@@ -6,18 +6,20 @@ use digest::consts::U64;
 use lattisig::{Algorithm, Contents, Error, Item, KeyFile, KeyProblem, KeySet};
 use sha2::{Digest, Sha256};
 
-use crate::args::{FORMS, Inspect};
+use crate::args::Inspect;
 use crate::input::Inputs;
 use crate::keys;
 use crate::password::Password;
 use crate::report::{self, escaped, names};
+use crate::text::Text;
+use crate::values::FORMS;
 
 type Lines = Vec<(&'static str, String)>;
 
 pub fn run(args: &Inspect) -> Result<()> {
     let mut inputs = Inputs::default();
     let password = Password::read(args.reading.password(), &mut inputs)?;
-    let (name, bytes) = keys::read_bytes(args.source(), &mut inputs)?;
+    let (name, bytes) = keys::read_bytes(args.source(), &args.reading, &mut inputs)?;
 
     let describe_all = |set: KeySet| {
         let described = keys::chosen(&set, &args.reading)?.into_iter().map(|stored| {
@@ -26,7 +28,7 @@ pub fn run(args: &Inspect) -> Result<()> {
         });
         described.collect()
     };
-    let blocks: Result<Vec<Lines>> = match KeySet::parse_with(args.reading.from, args.reading.alg, &bytes) {
+    let blocks: Result<Vec<Lines>> = match keys::parse(&bytes, &args.reading) {
         Ok(set) => describe_all(set),
         Err(Error::UnusableKey(KeyProblem::UnnamedAlgorithm)) => by_length(bytes.len()),
         Err(error @ (Error::NotAKeyFile(1..) | Error::NotARawKey { .. })) if is_binary(&bytes) => {
@@ -57,11 +59,11 @@ fn describe(stored: &KeyFile, unlocked: &KeyFile) -> Lines {
     let form = FORMS.iter().find(|(_, form)| unlocked.contents() == Contents::PrivateKey(*form));
     lines.extend(form.map(|(name, _)| ("form", name.to_string())));
     if let Ok(key) = unlocked.verifying_key() {
-        let fingerprint = hex::encode(Sha256::digest(key.as_bytes()));
+        let fingerprint = Text::Hex.encode(&Sha256::digest(key.as_bytes()));
         lines.extend([("algorithm", key.algorithm().to_string()), ("fingerprint", fingerprint)]);
         if key.algorithm().is_ml_dsa() {
             // FIPS 204's tr.
-            lines.push(("pin", hex::encode(XofFixedWrapper::<shake::Shake256, U64>::digest(key.as_bytes()))));
+            lines.push(("pin", Text::Hex.encode(&XofFixedWrapper::<shake::Shake256, U64>::digest(key.as_bytes()))));
         }
         lines.extend(key.required_prehash().map(|hash| ("only for", format!("HashML-DSA with {hash}"))));
     } else {

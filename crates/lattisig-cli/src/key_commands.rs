@@ -79,9 +79,10 @@ pub fn convert(args: &Convert) -> Result<()> {
     Ok(())
 }
 
-/// PEM, for the algorithms that a standard gives an identifier.
+/// PEM, for the algorithms that a standard gives an identifier. And for the 2023 draft, whose raw key would open as
+/// ML-DSA too, though it must not sign under both.
 fn default_encoding(algorithm: Algorithm) -> Encoding {
-    if algorithm.oid().is_some() { Encoding::Pem } else { Encoding::Raw }
+    if algorithm.oid().is_some() || algorithm.name().ends_with("-ipd") { Encoding::Pem } else { Encoding::Raw }
 }
 
 fn has_passwords(encoding: Encoding) -> bool {

@@ -1,12 +1,13 @@
 //! Reading keys.
 
 use anyhow::{Context, Result};
-use lattisig::{Contents, Error, KeyFile, KeySet, Zeroizing};
+use lattisig::{Contents, Encoding, Error, KeyFile, KeyProblem, KeySet, Zeroizing};
 
 use crate::args::Reading;
 use crate::input::{self, Inputs, Source};
 use crate::password::Password;
 use crate::secrets::shown;
+use crate::values::Format;
 
 /// Keys that have been parsed, but may still be encrypted.
 pub struct StoredKeys<'a> {
@@ -18,12 +19,12 @@ pub struct StoredKeys<'a> {
 
 impl<'a> StoredKeys<'a> {
     pub fn read(source: Source<'_>, reading: &'a Reading, inputs: &mut Inputs) -> Result<Self> {
-        let (name, bytes) = read_bytes(source, inputs)?;
+        let (name, bytes) = read_bytes(source, reading, inputs)?;
         Self::parse(name, &bytes, reading)
     }
 
     pub fn parse(name: String, bytes: &[u8], reading: &'a Reading) -> Result<Self> {
-        let set = KeySet::parse_with(reading.from, reading.alg, bytes).context(name.clone())?;
+        let set = parse(bytes, reading).context(name.clone())?;
         Ok(Self { name, set, reading })
     }
 
@@ -51,9 +52,9 @@ impl<'a> StoredKeys<'a> {
     }
 }
 
-/// A name that is safe to print, and the bytes.
-pub fn read_bytes(source: Source<'_>, inputs: &mut Inputs) -> Result<(String, Zeroizing<Vec<u8>>)> {
-    match source {
+/// A name that is safe to print, and the bytes, decoded if `--from` says that they are text.
+pub fn read_bytes(source: Source<'_>, reading: &Reading, inputs: &mut Inputs) -> Result<(String, Zeroizing<Vec<u8>>)> {
+    let (name, bytes) = match source {
         Source::File(path) => {
             let input = inputs.open(path)?;
             input.read_secret_past(KeyFile::MAX_LEN).map(|bytes| (input.name, bytes))
@@ -63,6 +64,27 @@ pub fn read_bytes(source: Source<'_>, inputs: &mut Inputs) -> Result<(String, Ze
             let unset = || format!("{name} is empty or not set; --key-env takes its name, without `$`");
             input::variable(variable).with_context(unset).map(|bytes| (name, bytes))
         }
+    }?;
+    match reading.from {
+        // `parse` refuses a longer file, of which only the start was read.
+        Some(Format::Text(text)) if bytes.len() <= KeyFile::MAX_LEN => {
+            text.decode(&bytes).context(name.clone()).map(|decoded| (name, decoded))
+        }
+        _ => Ok((name, bytes)),
+    }
+}
+
+/// The keys in what [`read_bytes`] gave.
+pub fn parse(bytes: &[u8], reading: &Reading) -> Result<KeySet, Error> {
+    let parse = |encoding| KeySet::parse_with(encoding, reading.alg, bytes);
+    match reading.from {
+        None => parse(None),
+        Some(Format::Encoding(encoding)) => parse(Some(encoding)),
+        Some(Format::Text(_)) => match parse(None) {
+            // To name hex or base64 is to say that this is a key, which is all that a seed waits for.
+            Err(Error::UnusableKey(KeyProblem::UnnamedEncoding)) => parse(Some(Encoding::Raw)),
+            other => other,
+        },
     }
 }
 

@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod args;
+mod certificate;
 mod generated;
 mod hashes;
 mod input;
@@ -18,6 +19,8 @@ mod report;
 mod secrets;
 mod sign;
 mod signature_file;
+mod text;
+mod values;
 mod verify;
 mod whole_file;
 
@@ -39,6 +42,8 @@ fn main() -> ExitCode {
         Ok(Command::Mu(args)) => sign::mu(&args).map(done),
         Ok(Command::Inspect(args)) => inspect::run(&args).map(done),
         Ok(Command::Convert(args)) => key_commands::convert(&args).map(done),
+        Ok(Command::Cert(args)) => certificate::cert(&args).map(done),
+        Ok(Command::Request(args)) => certificate::request(&args).map(done),
         Ok(Command::Completions { shell }) => generated::completions(shell).map(done),
         Ok(Command::Man) => generated::manual().map(done),
         Err(usage) => return report::usage(&secrets::without_values(usage)),

@@ -1,10 +1,11 @@
-//! From a file to what a key signs or verifies: the file itself, its digest, or the μ that it holds.
+//! From a file to what a key signs or verifies: the file itself, its digest, or the digest or μ that it holds.
 
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::ProgressBar;
-use lattisig::{AnyMessage, AnyVerifyingKey};
+use lattisig::{AnyMessage, AnyVerifyingKey, PreHash};
 
 use crate::args::Mode;
+use crate::hashes::Hash;
 use crate::input::Input;
 
 impl Mode {
@@ -37,9 +38,7 @@ impl Mode {
             let mu = mu.with_context(|| format!("{} is not the 64 raw bytes that `lattisig mu` writes", file.name))?;
             Ok(keys.iter().map(|_| AnyMessage::external_mu(&mu)).collect())
         } else if let Some(hash) = self.prehash {
-            let mut hasher = (hash.start)();
-            file.stream(bar, |piece| hasher.update(piece))?;
-            *digest = hasher.finalize();
+            *digest = if self.digest { given_digest(file, hash.id)? } else { digest_of(file, hash, bar)? };
             let digest = &**digest;
             keys.iter().map(|_| Ok(AnyMessage::prehashed(hash.id, digest, context)?)).collect()
         } else {
@@ -48,4 +47,17 @@ impl Mode {
             Ok(hashers.into_iter().map(|hasher| hasher.finish()).collect())
         }
     }
+}
+
+fn digest_of(file: &Input, hash: Hash, bar: &ProgressBar) -> Result<Box<[u8]>> {
+    let mut hasher = (hash.start)();
+    file.stream(bar, |piece| hasher.update(piece))?;
+    Ok(hasher.finalize())
+}
+
+fn given_digest(file: &Input, hash: PreHash) -> Result<Box<[u8]>> {
+    let (wanted, digest) = (hash.digest_len(), file.read_past(hash.digest_len())?);
+    let found = if digest.len() > wanted { format!("more than {wanted}") } else { digest.len().to_string() };
+    ensure!(digest.len() == wanted, "{} has {found} bytes; a digest of {hash} is {wanted} raw bytes", file.name);
+    Ok(digest.into())
 }

@@ -84,14 +84,14 @@ impl Output {
     }
 
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        Self::write_all(std::slice::from_ref(self), [Ok(bytes)])
+        Self::write_all(std::slice::from_ref(self), [bytes])
     }
 
     /// Writes each in turn, up to the first error. On success all that went to a file is on the disk.
-    pub fn write_all(outputs: &[Self], contents: impl IntoIterator<Item = Result<impl AsRef<[u8]>>>) -> Result<()> {
+    pub fn write_all(outputs: &[Self], contents: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<()> {
         let mut folders = HashMap::new();
         for (output, bytes) in outputs.iter().zip(contents) {
-            output.put(bytes?.as_ref()).with_context(|| unwritable(&output.name))?;
+            output.put(bytes.as_ref()).with_context(|| unwritable(&output.name))?;
             if let Target::File { path, .. } = &output.target {
                 folders.insert(folder(path), &output.name);
             }

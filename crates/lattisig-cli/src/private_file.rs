@@ -3,6 +3,7 @@
 use lattisig::{Algorithm, AnySigningKey, Contents, Encoding, Error, Item, KeyFile, KeyProblem, KeySet};
 
 use crate::secrets::SHORTEST_KEY;
+use crate::text::Text;
 
 pub fn is_private(file: &KeyFile) -> bool {
     !matches!(file.contents(), Contents::PublicKey | Contents::Certificate)
@@ -40,14 +41,19 @@ fn is_marked(bytes: &[u8]) -> Option<bool> {
     matches!(rest, [2, 1, 0..=3, 2 | 4 | 0x30, ..]).then_some(true)
 }
 
-/// Hex or base64, as long as a seed or longer, and not as long as a signature in base64.
+/// Hex or base64, as long as a seed or longer, and not a signature.
 fn is_digits(bytes: &[u8]) -> bool {
     let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() | b"+/-_".contains(byte);
     let digits = bytes.iter().filter(|byte| is_digit(byte)).count();
     let between = bytes.iter().filter(|byte| b" \t\r\n=:,\0\xef\xbb\xbf\xfe\xff".contains(byte)).count();
-    digits >= SHORTEST_KEY
-        && digits + between == bytes.len()
-        && !Algorithm::all().any(|algorithm| algorithm.fits(Item::Signature, digits * 3 / 4))
+    digits >= SHORTEST_KEY && digits + between == bytes.len() && !is_signature_text(bytes)
+}
+
+fn is_signature_text(bytes: &[u8]) -> bool {
+    // Hex comes first, since it is valid base64 too.
+    let decoded = [Text::Hex, Text::Base64, Text::Base64Url].into_iter().find_map(|text| text.decode(bytes).ok());
+    decoded
+        .is_some_and(|it| Algorithm::all().any(|of| of.fits(Item::Signature, it.len())) && !may_hold_private_key(&it))
 }
 
 fn parses_so(bytes: &[u8]) -> bool {

@@ -8,6 +8,8 @@ use std::process::ExitCode;
 use anyhow::Context;
 use lattisig::{Algorithm, Error, KeyProblem};
 
+use crate::text::Text;
+
 pub const DONE: u8 = 0;
 const NOT_VALID: u8 = 1;
 const FAILED: u8 = 2;
@@ -35,7 +37,7 @@ pub fn print(text: &[u8]) -> anyhow::Result<()> {
 
 /// A key's identifier, as text if it is that.
 pub fn kid(kid: &[u8]) -> String {
-    str::from_utf8(kid).map_or_else(|_| format!("{} (in hex)", hex::encode(kid)), escaped)
+    str::from_utf8(kid).map_or_else(|_| format!("{} (in hex)", Text::Hex.encode(kid)), escaped)
 }
 
 pub fn names(algorithms: impl Iterator<Item = Algorithm>) -> String {
@@ -63,10 +65,10 @@ pub fn failure(error: &anyhow::Error) -> u8 {
 /// The library's messages name the way out, but cannot know our options.
 fn hint(error: &Error) -> Option<&'static str> {
     Some(match *error {
-        Error::NotAKeyFile(1..) | Error::UnusableKey(KeyProblem::UnnamedAlgorithm) => {
-            "--from raw --alg NAME reads a raw key"
-        }
-        Error::UnusableKey(KeyProblem::UnnamedEncoding) => "add --from raw, with --alg NAME",
+        Error::NotAKeyFile(1..) => "a raw key needs --alg NAME, and a key as text --from hex or --from base64",
+        Error::NotARawKey { .. } => "a key as text needs --from hex or --from base64",
+        Error::UnusableKey(KeyProblem::UnnamedAlgorithm) => "add --alg NAME",
+        Error::UnusableKey(KeyProblem::UnnamedEncoding) => "add --from raw, hex or base64, with --alg NAME",
         Error::SeveralKeys(kind) if !kind.starts_with("certificates") => {
             "--kid KID or --alg NAME chooses among the keys of a set"
         }

@@ -40,7 +40,7 @@ fn may_be_key(text: &str) -> bool {
 /// error names the option, and never repeats a value.
 pub fn without_values(mut error: clap::Error) -> clap::Error {
     let is_option = |text: &str| {
-        let letters = text.strip_suffix("64").unwrap_or(text).bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'-'));
+        let letters = text.replace("base64", "").bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'-'));
         letters && (text.starts_with("--") || text.starts_with('-') && text.len() == 2)
     };
     let given = match error.kind() {

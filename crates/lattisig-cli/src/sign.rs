@@ -23,7 +23,7 @@ pub fn run(args: &Sign) -> Result<()> {
     let password = Password::read(args.reading.password(), &mut inputs)?;
     let paths = signature_file::paths(&args.files, args.out.as_deref(), "--out")?;
     // The key comes first: if its text was given without quotes, the rest of it is among the files' names.
-    let (name, bytes) = read_bytes(args.key.source(), &mut inputs)?;
+    let (name, bytes) = read_bytes(args.key.source(), &args.reading, &mut inputs)?;
     let files = args.files.iter().map(|path| inputs.open(path)).collect::<Result<Vec<_>>>()?;
     let stored = StoredKeys::parse(name, &bytes, &args.reading)?;
     // A link among the files of a release could lead to any file at all.
@@ -31,7 +31,7 @@ pub fn run(args: &Sign) -> Result<()> {
         bail!("cannot write {}: it is a link; remove it, or name it with --out", shown(link));
     }
     let outputs = Output::plan_all(&paths, args.force, Kind::Public, inputs)?.into_iter();
-    let outputs = outputs.map(|output| if args.base64 { Ok(output) } else { output.for_binary() });
+    let outputs = outputs.map(|output| if args.text.form().is_some() { Ok(output) } else { output.for_binary() });
     let outputs = outputs.collect::<Result<Vec<_>>>()?;
 
     let unlocked = stored.unlock(stored.one()?, password.as_ref())?;
@@ -51,11 +51,14 @@ pub fn run(args: &Sign) -> Result<()> {
             true => key.sign_message_with(message, Randomness::Deterministic),
             false => key.sign_message(message),
         };
-        anyhow::Ok(signature_file::encode(&signature?, args.base64))
+        anyhow::Ok(signature_file::encode(&signature?, args.text.form()))
     };
     let pool = pool(files.len())?;
-    for (files, outputs) in files.chunks(BATCH).zip(outputs.chunks(BATCH)) {
-        Output::write_all(outputs, pool.install(|| files.par_iter().map(sign).collect::<Vec<_>>()))?;
+    // A digest or a μ of the wrong length shows only when it is read, and must stop the run before it writes.
+    let batch = if args.mode.digest || args.mode.mu { files.len() } else { BATCH };
+    for (files, outputs) in files.chunks(batch).zip(outputs.chunks(batch)) {
+        let signatures = pool.install(|| files.par_iter().map(sign).collect::<Vec<_>>());
+        Output::write_all(outputs, signatures.into_iter().collect::<Result<Vec<_>>>()?)?;
     }
     Ok(())
 }
@@ -71,7 +74,7 @@ fn pool(files: usize) -> Result<ThreadPool> {
 pub fn mu(args: &Mu) -> Result<()> {
     let mut inputs = Inputs::default();
     let password = Password::read(args.reading.password(), &mut inputs)?;
-    let (name, bytes) = read_bytes(args.key.source(), &mut inputs)?;
+    let (name, bytes) = read_bytes(args.key.source(), &args.reading, &mut inputs)?;
     let file = inputs.open(&args.file)?;
     let stored = StoredKeys::parse(name, &bytes, &args.reading)?;
     let output = Output::plan(&args.out, Kind::Mu, inputs)?.for_binary()?;

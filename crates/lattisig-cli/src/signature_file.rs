@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use base64ct::{Base64, Encoding};
+use anyhow::{Result, ensure};
 use lattisig::AnySignature;
 
 use crate::input::is_stdin;
+use crate::text::Text;
 
 pub const MAX_LEN: usize = 1 << 20;
 
@@ -25,20 +25,15 @@ pub fn paths(files: &[PathBuf], given: Option<&Path>, option: &str) -> Result<Ve
     Ok(files.iter().map(beside).collect())
 }
 
-pub fn encode(signature: &AnySignature, base64: bool) -> Vec<u8> {
-    if base64 { (Base64::encode_string(signature.as_bytes()) + "\n").into() } else { signature.as_bytes().into() }
+pub fn encode(signature: &AnySignature, text: Option<Text>) -> Vec<u8> {
+    text.map_or_else(|| signature.as_bytes().into(), |text| (text.encode(signature.as_bytes()) + "\n").into())
 }
 
-/// Base64 may have any line width and line ending, and a byte-order mark.
-pub fn decode(bytes: &[u8], base64: bool) -> Result<AnySignature> {
+pub fn decode(bytes: &[u8], text: Option<Text>) -> Result<AnySignature> {
     ensure!(
         bytes.len() <= MAX_LEN,
         "it has more than 1 MiB, and a signature has a few thousand bytes; is it the right file?"
     );
-    if !base64 {
-        return Ok(AnySignature::from_bytes(bytes));
-    }
-    let digits: String = encoding_rs::UTF_8.decode(bytes).0.split_whitespace().collect();
-    let decoded = Base64::decode_vec(&digits).ok();
-    Ok(AnySignature::from_bytes(&decoded.context("it is not base64, which --base64 asks for")?))
+    let decoded = text.map(|text| text.decode(bytes)).transpose()?;
+    Ok(AnySignature::from_bytes(decoded.as_ref().map_or(bytes, |decoded| decoded)))
 }

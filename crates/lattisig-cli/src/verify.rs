@@ -92,7 +92,7 @@ fn verify(
     let hint = if args.sig.is_none() { " (--sig names another signature)" } else { "" };
     let stored = inputs.open_or_say(signature, |name| format!("cannot open {name}{hint}"))?;
     let not_valid = |cause: anyhow::Error| cause.context(NotValid).context(stored.name.clone());
-    let signature = signature_file::decode(&stored.read_past(signature_file::MAX_LEN)?, args.base64);
+    let signature = signature_file::decode(&stored.read_past(signature_file::MAX_LEN)?, args.text.form());
     let signature = signature.map_err(not_valid)?;
 
     // No message can save a signature of the wrong length.

@@ -64,6 +64,7 @@ pub fn run(sh: &Shell, _: &Args) -> Result<()> {
         both.ours(&format!("keygen --alg {set} --force --out key"))?;
         both.exchange(signature_len).with_context(|| format!("{set}, with a key from lattisig"))?;
         both.prehashes(shortest_digest).with_context(|| format!("HashML-DSA with {set}"))?;
+        both.certificate_and_request().with_context(|| format!("{set}, with `cert` and `request`"))?;
         println!("{set}: keys in every form, passwords, contexts, HashML-DSA, mu and certificates pass both ways");
     }
     both.odd_password_files()?;
@@ -118,6 +119,8 @@ impl Both<'_> {
                 (format!("--prehash {hash} --context-hex 00ff"), "-pkeyopt message-encoding:0 -in m-prime");
             self.sh.write_file("sig", self.theirs(&format!("pkeyutl -sign -inkey key {theirs}"))?)?;
             self.ours(&format!("verify --key pub --sig sig {ours} message"))?;
+            self.sh.write_file("digest", &digest)?;
+            self.ours(&format!("verify --key pub --sig sig {ours} --digest digest"))?;
             refused(self.ours("verify --key pub --sig sig --context-hex 00ff message"), "not valid")?;
 
             match self.ours(&format!("sign --key key {ours} --out - message")) {
@@ -239,6 +242,23 @@ impl Both<'_> {
         };
         check_with_signature_of("signed")?;
         refused(check_with_signature_of("message"), "certificate signature failure")
+    }
+
+    fn certificate_and_request(&self) -> Result<()> {
+        let common = "--key key --host www.example.com 192.0.2.7 ::1 --force";
+        self.ours(&format!("cert {common} --days 2 --out own"))?;
+        let verify = |more: &str| self.theirs(&format!("verify -x509_strict -check_ss_sig -trusted own {more}"));
+        for host in ["-verify_hostname www.example.com", "-verify_ip 192.0.2.7", "-verify_ip ::1"] {
+            verify(&format!("-purpose sslserver {host} own"))?;
+        }
+        verify("-purpose sslclient own")?;
+        refused(verify("-verify_hostname example.com own"), "hostname mismatch")?;
+
+        self.ours(&format!("request {common} --out request"))?;
+        self.theirs("req -verify -in request -noout")?;
+        self.theirs("x509 -req -in request -copy_extensions copy -subj /CN=other -CA own -CAkey key -out issued")?;
+        self.theirs("x509 -in issued -noout -checkhost www.example.com -checkip ::1")?;
+        refused(verify("issued"), "verification failed")
     }
 
     fn check_certificate(&self, file: &str) -> Result<()> {

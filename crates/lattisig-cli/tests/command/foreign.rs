@@ -49,6 +49,32 @@ fn each_key_file_gets_what_was_seen_and_what_was_wanted() {
 
 #[test]
 #[ignore = "needs LATTISIG_VECTORS"]
+fn the_files_of_the_2023_draft_are_valid_under_it_alone() {
+    let folder =
+        with_files(&["pk", "sk", "msg", "sig"].map(|it| format!("foreign/draft-65.{it}")).each_ref().map(|it| &**it));
+    let verify = "verify --key draft-65.pk --sig draft-65.sig draft-65.msg --alg";
+    assert_eq!(folder.ok(&format!("{verify} ml-dsa-65-ipd")), b"draft-65.msg: valid ML-DSA-65-ipd signature\n");
+    folder.fails(1, &format!("{verify} ml-dsa-65"), "does not match");
+    let signature = folder.ok("sign --alg ml-dsa-65-ipd --key draft-65.sk --deterministic --out - draft-65.msg");
+    assert_eq!(signature, folder.read("draft-65.sig"));
+}
+
+#[test]
+#[ignore = "needs LATTISIG_VECTORS"]
+fn signatures_in_hex_and_from_a_jws_are_valid() {
+    let folder = with_files(&[
+        "foreign/pub.pem",
+        "foreign/hex.sig",
+        "foreign/message.txt",
+        "foreign/jws-base64url.sig",
+        "foreign/jws-input",
+    ]);
+    folder.ok("verify --key pub.pem --hex --sig hex.sig message.txt");
+    folder.ok("verify --key pub.pem --base64url --sig jws-base64url.sig jws-input");
+}
+
+#[test]
+#[ignore = "needs LATTISIG_VECTORS"]
 fn a_signature_with_its_message_gets_only_its_length() {
     let folder = with_files(&["foreign/attached.sig", "foreign/pub.pem", "foreign/message.txt"]);
     let (code, _, error) = folder.run("verify --key pub.pem --sig attached.sig message.txt");

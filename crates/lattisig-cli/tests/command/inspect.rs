@@ -40,7 +40,7 @@ fn an_encrypted_key_is_opened_only_on_request() {
 fn raw_bytes_are_told_by_their_length() {
     let folder = Folder::new();
     for line in ["inspect sig", "inspect --alg ml-dsa-65 sig"] {
-        assert_eq!(text(&folder.ok(line)), "contents: 3309 raw bytes\nfits a signature of: ML-DSA-65\n");
+        assert_eq!(text(&folder.ok(line)), "contents: 3309 raw bytes\nfits a signature of: ML-DSA-65, ML-DSA-65-ipd\n");
     }
     let seed = folder.ok_with("inspect --from raw -", &[b'{'; 32]);
     assert!(text(&seed).starts_with("contents: 32 raw bytes\nfits a seed of: ML-DSA-44"));

@@ -120,3 +120,12 @@ fn from_names_the_encoding() {
     folder.ok("sign --alg ml-dsa-65 --from raw --key text message");
     folder.fails(2, "pubkey --from der --key key --out new", "key: the key file is");
 }
+
+#[test]
+fn a_new_key_of_the_2023_draft_cannot_be_taken_for_ml_dsa() {
+    let folder = Folder::new();
+    folder.ok("keygen --alg ml-dsa-65-ipd --out draft");
+    folder.fails(2, "sign --alg ml-dsa-65 --key draft message", "ML-DSA-65-ipd");
+    folder.fails(2, "sign --alg ml-dsa-65-ipd --key key message", "give another key");
+    folder.fails(2, "sign --key draft --context boot message", "ML-DSA-65-ipd has no contexts");
+}

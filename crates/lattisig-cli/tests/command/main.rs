@@ -1,5 +1,6 @@
 //! The command as its users meet it: arguments and files in, text, files and an exit code out.
 
+mod certificates;
 mod folder;
 mod foreign;
 mod inspect;
@@ -17,5 +18,6 @@ mod signatures;
 mod system_calls;
 #[cfg(target_os = "linux")]
 mod terminal;
+mod text;
 #[cfg(unix)]
 mod unix;

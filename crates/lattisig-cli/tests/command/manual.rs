@@ -11,7 +11,7 @@ fn the_commands_of_the_manual_run() {
     let manual = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/cli.md")).unwrap();
     let blocks = manual.split("```sh\n").skip(1).map(|rest| rest.split_once("```").unwrap().0);
     let blocks = Vec::from_iter(blocks.filter(|block| block.starts_with("lattisig")));
-    assert!(["--key-env", "--mu"].iter().all(|recipe| blocks.iter().any(|block| block.contains(recipe))));
+    assert!(["--key-env", "--mu", "--from hex"].iter().all(|recipe| blocks.iter().any(|block| block.contains(recipe))));
 
     let folder = Folder::new();
     fs::create_dir(folder.path("dist")).unwrap();
@@ -35,7 +35,7 @@ fn the_page_and_the_completions_have_every_option() {
     let folder = Folder::new();
     let page = text(&folder.ok("man")).replace("\\-", "-");
     let scripts = ["bash", "zsh"].map(|shell| text(&folder.ok(&format!("completions {shell}"))));
-    for command in ["keygen", "pubkey", "sign", "verify", "mu", "inspect", "convert"] {
+    for command in ["keygen", "pubkey", "sign", "verify", "mu", "inspect", "convert", "cert", "request"] {
         let section =
             page.split(".SH ").find(|part| part.starts_with(&format!("\"LATTISIG {}", command.to_uppercase())));
         let help = text(&folder.ok(&format!("{command} -h")));

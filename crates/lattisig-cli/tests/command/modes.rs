@@ -1,4 +1,4 @@
-//! Contexts in hex, HashML-DSA, μ, and signatures as text.
+//! Contexts in hex, HashML-DSA, digests and μ.
 
 use lattisig::{AnyMessage, KeyFile, PreHash, Randomness};
 use sha2::{Digest, Sha384};
@@ -59,18 +59,28 @@ fn a_key_for_hash_ml_dsa_is_used_in_that_mode_alone() {
 }
 
 #[test]
-fn base64_is_read_as_people_save_it() {
+fn a_digest_made_elsewhere_stands_for_its_file() {
     let folder = Folder::new();
-    let line = text(&folder.ok("sign --key key --base64 --out - message"));
-    assert_eq!(line.len(), 4412 + 1);
-    let wrapped = line.as_bytes().chunks(76).map(text).collect::<Vec<_>>().join("\r\n");
-    let utf16 = format!("\u{feff}{wrapped}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for saved in [line.trim().into(), format!("\u{feff}{wrapped}").into(), line.into_bytes(), utf16] {
-        folder.write("message.sig", saved);
-        folder.ok("verify --key pub --base64 message");
-        folder.fails(1, "verify --key pub message", "bytes; ML-DSA-65 needs 3309");
+    let digest = Sha384::digest(b"hello\n");
+    folder.write("digest", digest);
+    folder.ok("sign --key key --deterministic --prehash sha384 --digest --context boot digest");
+    let whole = folder.ok("sign --key key --deterministic --prehash sha384 --context boot --out - message");
+    assert_eq!(folder.read("digest.sig"), whole);
+    folder.ok_with("verify --key pub --prehash sha384 --digest --context boot --sig digest.sig -", &digest);
+    folder.fails(1, "verify --key pub --prehash sha3-384 --digest --context boot digest", "does not match");
+    folder.fails(2, "sign --key key --digest --force digest", "--prehash");
+    folder.fails(2, "sign --key key --digest --mu --force digest", "cannot be used with");
+    folder.fails(2, "sign --key key --prehash sha256 --digest --force digest", "SHA-256 is weaker");
+
+    // More files than one batch, before the bad one.
+    let good = Vec::from_iter((0..130).map(|number| number.to_string()));
+    good.iter().for_each(|name| folder.write(name, digest));
+    for (bad, found) in [(vec![], "0"), (digest[1..].into(), "47"), (hex::encode(digest).into(), "more than 48")] {
+        folder.write("bad", bad);
+        let cause = format!("bad has {found} bytes; a digest of SHA-384 is 48 raw bytes");
+        folder.fails(2, &format!("sign --key key --prehash sha384 --digest {} bad", good.join(" ")), &cause);
+        folder.fails(2, "verify --key pub --prehash sha384 --digest --sig digest.sig bad", &cause);
     }
-    folder.fails(1, "verify --key pub --base64 --sig sig message", "it is not base64");
 }
 
 #[test]

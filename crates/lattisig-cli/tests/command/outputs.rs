@@ -71,7 +71,7 @@ fn a_signature_is_replaced_however_it_starts() {
     let folder = Folder::new();
     for start in [&b"\x30\x80"[..], b"\x30\x81\x00", b"\x30\x82\xff\xff", b"\x30\x11\x02", b"{\"", b"\xa5\x01"] {
         folder.write("old", [start, &folder.read("sig")[start.len()..]].concat());
-        assert!(folder.ok("inspect old").ends_with(b"fits a signature of: ML-DSA-65\n"), "{start:?}");
+        assert!(folder.ok("inspect old").ends_with(b"fits a signature of: ML-DSA-65, ML-DSA-65-ipd\n"), "{start:?}");
         folder.ok("sign --key key --force --out old message");
     }
 }
