@@ -25,7 +25,7 @@ fn main() {
     compare::<MlDsa65P256, MlDsa65, Sha512, _, _>(p256);
 }
 
-/// The signer and the verifier of a traditional private key. Signatures are in the draft's encoding.
+/// The signer and the verifier of a traditional private key. Signatures are encoded as in RFC 10073.
 struct Half<S, V>(S, V);
 
 trait Sign: Fn(&[u8]) -> Vec<u8> {}

@@ -22,7 +22,7 @@ pub trait Composite:
         Signed = Bytes<<Self as Definition>::SignatureBytes>,
     >
 {
-    /// The draft's name without its `id-`, for example `"MLDSA65-ECDSA-P256-SHA512"`.
+    /// The name in RFC 10073 without its `id-`, for example `"MLDSA65-ECDSA-P256-SHA512"`.
     const NAME: &'static str = Self::FACTS.name;
 }
 
@@ -43,7 +43,7 @@ fn split<C: Composite>(item: Item, bytes: &[u8]) -> Result<(&[u8], &[u8]), Error
 }
 
 impl<C: Composite> Private<C> for PrivateHalves<C> {
-    /// Both halves are fresh, as the draft requires.
+    /// Both halves are fresh, as RFC 10073 requires.
     fn generate(draw: &mut Draw<'_>) -> Result<SigningKey<C>, Error> {
         without_copies(|| {
             let mut bytes = Zeroizing::new(Bytes::<C::PrivateKeyBytes>::EMPTY);

@@ -1,5 +1,5 @@
 //! Composite ML-DSA: one key and one signature made of ML-DSA and a traditional algorithm, which hold
-//! as long as either does. The format is that of draft-ietf-lamps-pq-composite-sigs-19.
+//! as long as either does. The format is that of RFC 10073.
 //!
 //! ```
 //! # #[cfg(feature = "composite-p256")] {

@@ -24,7 +24,7 @@ use crate::suite::Draw;
 /// The crates of the traditional algorithms pass secrets by value, and leave them and the message on the stack.
 pub type TraditionalStack = [usize; 1024];
 
-/// A traditional signature in the encodings of the draft. A function that makes bytes passes them to
+/// A traditional signature in the encodings of RFC 10073. A function that makes bytes passes them to
 /// `emit`, and their length is in the range given here.
 pub trait Traditional: 'static {
     const INVALID_KEY: Error;
