@@ -17,7 +17,7 @@ use crate::values::{
     ENCODINGS, FORMS, Format, PASSWORD_HASHES, algorithm, days, format, hex_bytes, host, one_of, prehash,
 };
 
-/// Post-quantum signatures for files: ML-DSA (FIPS 204), its composites, Dilithium and SKCN
+/// Post-quantum signatures for files: ML-DSA (FIPS 204), its composites and 2023 draft, Dilithium and SKCN
 #[derive(Parser)]
 #[command(name = "lattisig", bin_name = "lattisig", version)]
 #[command(after_help = "A file named - is standard input or output.\n\
@@ -190,7 +190,7 @@ pub struct Cert {
     #[command(flatten)]
     pub request: Request,
     /// For how many days from now the certificate is valid
-    #[arg(long, value_name = "N", value_parser = days)]
+    #[arg(long, value_name = "N", value_parser = days, allow_negative_numbers = true)]
     pub days: u16,
 }
 
@@ -250,8 +250,8 @@ pub struct Reading {
     /// The algorithm of a raw key. Any other key is refused unless it has this algorithm
     #[arg(long, value_name = "NAME", value_parser = algorithm)]
     pub alg: Option<Algorithm>,
-    /// The key's format. Hex and base64 hold a raw key or DER. A seed, or the raw private key of a composite, opens
-    /// only if its format is named
+    /// The key's format. Hex, base64 and base64url may hold any of the others. A seed, or the raw private key of a
+    /// composite, opens only if its format is named
     #[arg(long, value_name = "FORMAT", value_parser = format(), ignore_case = true)]
     pub from: Option<Format>,
     /// Of a key set, take the key with this identifier

@@ -79,10 +79,14 @@ pub fn convert(args: &Convert) -> Result<()> {
     Ok(())
 }
 
-/// PEM, for the algorithms that a standard gives an identifier. And for the 2023 draft, whose raw key would open as
-/// ML-DSA too, though it must not sign under both.
+/// Its raw key opens as ML-DSA too, though it must not sign under both.
+fn is_2023_draft(algorithm: Algorithm) -> bool {
+    algorithm.name().ends_with("-ipd")
+}
+
+/// PEM, for the algorithms that a standard gives an identifier, and where a raw key is a risk.
 fn default_encoding(algorithm: Algorithm) -> Encoding {
-    if algorithm.oid().is_some() || algorithm.name().ends_with("-ipd") { Encoding::Pem } else { Encoding::Raw }
+    if algorithm.oid().is_some() || is_2023_draft(algorithm) { Encoding::Pem } else { Encoding::Raw }
 }
 
 fn has_passwords(encoding: Encoding) -> bool {
@@ -136,7 +140,13 @@ impl Writer {
             }
             None => key.encode_with(encoding, &self.attributes),
         };
-        self.output.write(&bytes?)
+        self.output.write(&bytes?)?;
+        if encoding == Encoding::Raw && is_2023_draft(key.algorithm()) {
+            report::note(
+                "a raw file cannot say that this key is of the 2023 draft; never sign with it under another --alg",
+            );
+        }
+        Ok(())
     }
 
     fn encrypted(

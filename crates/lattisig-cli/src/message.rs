@@ -1,8 +1,10 @@
 //! From a file to what a key signs or verifies: the file itself, its digest, or the digest or μ that it holds.
 
-use anyhow::{Context, Result, bail, ensure};
+use std::fmt::Display;
+
+use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
-use lattisig::{AnyMessage, AnyVerifyingKey, PreHash};
+use lattisig::{AnyMessage, AnyVerifyingKey};
 
 use crate::args::Mode;
 use crate::hashes::Hash;
@@ -34,11 +36,14 @@ impl Mode {
     ) -> Result<Vec<AnyMessage<'a>>> {
         let context = self.context.bytes();
         if self.mu {
-            let mu = file.read_past(64)?.try_into().ok();
-            let mu = mu.with_context(|| format!("{} is not the 64 raw bytes that `lattisig mu` writes", file.name))?;
+            let mu = given(file, "what `lattisig mu` writes", 64)?[..].try_into()?;
             Ok(keys.iter().map(|_| AnyMessage::external_mu(&mu)).collect())
         } else if let Some(hash) = self.prehash {
-            *digest = if self.digest { given_digest(file, hash.id)? } else { digest_of(file, hash, bar)? };
+            *digest = if self.digest {
+                given(file, format_args!("a digest of {}", hash.id), hash.id.digest_len())?
+            } else {
+                digest_of(file, hash, bar)?
+            };
             let digest = &**digest;
             keys.iter().map(|_| Ok(AnyMessage::prehashed(hash.id, digest, context)?)).collect()
         } else {
@@ -55,9 +60,13 @@ fn digest_of(file: &Input, hash: Hash, bar: &ProgressBar) -> Result<Box<[u8]>> {
     Ok(hasher.finalize())
 }
 
-fn given_digest(file: &Input, hash: PreHash) -> Result<Box<[u8]>> {
-    let (wanted, digest) = (hash.digest_len(), file.read_past(hash.digest_len())?);
-    let found = if digest.len() > wanted { format!("more than {wanted}") } else { digest.len().to_string() };
-    ensure!(digest.len() == wanted, "{} has {found} bytes; a digest of {hash} is {wanted} raw bytes", file.name);
-    Ok(digest.into())
+/// A hash that was made elsewhere, of `len` bytes.
+fn given(file: &Input, what: impl Display, len: usize) -> Result<Box<[u8]>> {
+    let (bytes, wanted) = (file.read_past(len)?, format!("{what} is {len} raw bytes"));
+    let found = if bytes.len() > len { format!("more than {len}") } else { bytes.len().to_string() };
+    ensure!(bytes.len() == len, "{} has {found} bytes; {wanted}, and not text", file.name);
+    // The hex of a hash half as long. A real one looks so with a chance of 2⁻⁹⁹ at most.
+    let digits = bytes.iter().filter(|byte| byte.is_ascii_hexdigit()).count();
+    ensure!(digits < len, "{} is text in hex; {wanted}", file.name);
+    Ok(bytes.into())
 }

@@ -3,7 +3,7 @@
 use lattisig::{Algorithm, AnySigningKey, Contents, Encoding, Error, Item, KeyFile, KeyProblem, KeySet};
 
 use crate::secrets::SHORTEST_KEY;
-use crate::text::Text;
+use crate::text::{self, Text};
 
 pub fn is_private(file: &KeyFile) -> bool {
     !matches!(file.contents(), Contents::PublicKey | Contents::Certificate)
@@ -44,9 +44,10 @@ fn is_marked(bytes: &[u8]) -> Option<bool> {
 /// Hex or base64, as long as a seed or longer, and not a signature.
 fn is_digits(bytes: &[u8]) -> bool {
     let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() | b"+/-_".contains(byte);
-    let digits = bytes.iter().filter(|byte| is_digit(byte)).count();
-    let between = bytes.iter().filter(|byte| b" \t\r\n=:,\0\xef\xbb\xbf\xfe\xff".contains(byte)).count();
-    digits >= SHORTEST_KEY && digits + between == bytes.len() && !is_signature_text(bytes)
+    let text = text::without_spaces(bytes);
+    let digits = text.bytes().filter(is_digit).count();
+    let between = text.bytes().filter(|byte| b"=:,\0\xef\xbb\xbf".contains(byte)).count();
+    digits >= SHORTEST_KEY && digits + between == text.len() && !is_signature_text(bytes)
 }
 
 fn is_signature_text(bytes: &[u8]) -> bool {

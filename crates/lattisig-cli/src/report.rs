@@ -65,10 +65,12 @@ pub fn failure(error: &anyhow::Error) -> u8 {
 /// The library's messages name the way out, but cannot know our options.
 fn hint(error: &Error) -> Option<&'static str> {
     Some(match *error {
-        Error::NotAKeyFile(1..) => "a raw key needs --alg NAME, and a key as text --from hex or --from base64",
-        Error::NotARawKey { .. } => "a key as text needs --from hex or --from base64",
+        Error::NotAKeyFile(1..) => "a raw key needs --alg NAME, and one in hex or base64 needs --from",
+        Error::NotARawKey { .. } => "check --alg, and for a key in hex or base64, --from",
         Error::UnusableKey(KeyProblem::UnnamedAlgorithm) => "add --alg NAME",
-        Error::UnusableKey(KeyProblem::UnnamedEncoding) => "add --from raw, hex or base64, with --alg NAME",
+        Error::UnusableKey(KeyProblem::UnnamedEncoding) => {
+            "add --from raw, with --alg NAME; if it is text in hex or base64, give that to --from"
+        }
         Error::SeveralKeys(kind) if !kind.starts_with("certificates") => {
             "--kid KID or --alg NAME chooses among the keys of a set"
         }

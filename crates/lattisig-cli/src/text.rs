@@ -27,18 +27,11 @@ impl Text {
     /// White space, a byte-order mark, padding, `0x` and the case of hex make no difference. Only they steer this code,
     /// so a key's digits are read in constant time. No buffer grows, so none leaves a copy.
     pub fn decode(self, file: &[u8]) -> Result<Zeroizing<Vec<u8>>> {
-        wiping_stack::<DecoderStack, _>(|| {
-            let mut decoder = encoding_rs::UTF_8.new_decoder();
-            let capacity = decoder.max_utf8_buffer_length(file.len()).unwrap_or_default();
-            let [mut text, mut digits] = [capacity; 2].map(String::with_capacity).map(Zeroizing::new);
-            let _it_has_room_for_all = decoder.decode_to_string(file, &mut text, true);
-            digits.extend(text.split_whitespace());
-
-            let mut bytes = Zeroizing::new(vec![0; digits.len()]);
-            let len = self.decode_digits(&digits, &mut bytes)?.len();
-            bytes.truncate(len);
-            Ok(bytes)
-        })
+        let digits = without_spaces(file);
+        let mut bytes = Zeroizing::new(vec![0; digits.len()]);
+        let len = wiping_stack::<DecoderStack, _>(|| self.decode_digits(&digits, &mut bytes).map(<[u8]>::len))?;
+        bytes.truncate(len);
+        Ok(bytes)
     }
 
     fn decode_digits<'a>(self, digits: &str, bytes: &'a mut [u8]) -> Result<&'a [u8]> {
@@ -57,4 +50,16 @@ impl Text {
             }
         }
     }
+}
+
+/// The file is UTF-8, or what its byte-order mark names.
+pub fn without_spaces(file: &[u8]) -> Zeroizing<String> {
+    wiping_stack::<DecoderStack, _>(|| {
+        let mut decoder = encoding_rs::UTF_8.new_decoder();
+        let capacity = decoder.max_utf8_buffer_length(file.len()).unwrap_or_default();
+        let [mut text, mut rest] = [capacity; 2].map(String::with_capacity).map(Zeroizing::new);
+        let _it_has_room_for_all = decoder.decode_to_string(file, &mut text, true);
+        rest.extend(text.split_whitespace());
+        rest
+    })
 }

@@ -12,7 +12,7 @@ use crate::text::Text;
 #[derive(Clone, Copy)]
 pub enum Format {
     Encoding(Encoding),
-    /// Around a raw key or DER.
+    /// Around a key in any of those.
     Text(Text),
 }
 

@@ -196,7 +196,7 @@ impl<P: ParameterSet> PrivateKey<P> {
     ///
     /// # Errors
     ///
-    /// [`Error::ContextTooLong`] past 255 bytes, or [`Error::NoContext`] for Dilithium and SKCN.
+    /// [`Error::ContextTooLong`] past 255 bytes, or [`Error::NoContext`] for a set that is not ML-DSA.
     pub fn hasher_with_context(&self, backend: Backend, context: &[u8]) -> Result<MessageHasher<P>, Error> {
         Ok(MessageHasher::new(backend, known_tr(self.tr()), &Message::framed(None, context, &[])?))
     }

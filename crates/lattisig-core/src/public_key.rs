@@ -70,7 +70,7 @@ impl<P: ParameterSet> PublicKey<P> {
     ///
     /// # Errors
     ///
-    /// [`Error::ContextTooLong`] past 255 bytes, or [`Error::NoContext`] for Dilithium and SKCN.
+    /// [`Error::ContextTooLong`] past 255 bytes, or [`Error::NoContext`] for a set that is not ML-DSA.
     pub fn hasher_with_context(&self, backend: Backend, context: &[u8]) -> Result<MessageHasher<P>, Error> {
         Ok(MessageHasher::new(backend, tr_of::<P, _>(self.as_bytes()), &Message::framed(None, context, &[])?))
     }

@@ -258,7 +258,7 @@ impl Both<'_> {
         self.theirs("req -verify -in request -noout")?;
         self.theirs("x509 -req -in request -copy_extensions copy -subj /CN=other -CA own -CAkey key -out issued")?;
         self.theirs("x509 -in issued -noout -checkhost www.example.com -checkip ::1")?;
-        refused(verify("issued"), "verification failed")
+        refused(verify("issued"), "invalid CA certificate")
     }
 
     fn check_certificate(&self, file: &str) -> Result<()> {

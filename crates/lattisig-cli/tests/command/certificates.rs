@@ -122,6 +122,6 @@ fn a_bad_host_key_or_number_of_days_writes_nothing() {
         }
     }
     for days in ["0", "-1", "65536", "1.5", "99999999999999999999"] {
-        folder.fails(2, &format!("cert --key key --host a.b --days={days} --out new"), "from 1 to 65535");
+        folder.fails(2, &format!("cert --key key --host a.b --days {days} --out new"), "from 1 to 65535");
     }
 }

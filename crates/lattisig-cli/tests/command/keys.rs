@@ -128,4 +128,6 @@ fn a_new_key_of_the_2023_draft_cannot_be_taken_for_ml_dsa() {
     folder.fails(2, "sign --alg ml-dsa-65 --key draft message", "ML-DSA-65-ipd");
     folder.fails(2, "sign --alg ml-dsa-65-ipd --key key message", "give another key");
     folder.fails(2, "sign --key draft --context boot message", "ML-DSA-65-ipd has no contexts");
+    let (code, _, note) = folder.run("convert --key draft --to raw --out raw");
+    assert!(code == 0 && note.contains("never sign with it under another --alg"), "{note}");
 }

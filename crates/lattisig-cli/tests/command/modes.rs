@@ -19,7 +19,10 @@ fn a_signature_of_mu_is_one_of_the_file() {
     folder.ok("verify --key pub --mu mu");
     folder.ok("verify --key pub --context-hex 00ff --sig mu.sig message");
     folder.fails(1, "verify --key pub --mu --sig sig mu", "does not match");
-    folder.fails(2, "sign --key key --mu message", "not the 64 raw bytes");
+    folder.fails(2, "sign --key key --mu message", "has 6 bytes; what `lattisig mu` writes is 64 raw bytes");
+    folder.write("text", "0a".repeat(32));
+    folder.fails(2, "sign --key key --mu text", "text is text in hex");
+    folder.fails(2, "sign --key key --prehash sha512 --digest text", "is text in hex; a digest of SHA-512 is 64 raw");
     folder.fails(2, "sign --key key --mu --context boot --force mu", "cannot be used with");
     folder.fails(2, "sign --key key --context-hex 0 message", "two hex digits");
     folder.ok("keygen --alg skcn --out skcn");
@@ -81,6 +84,8 @@ fn a_digest_made_elsewhere_stands_for_its_file() {
         folder.fails(2, &format!("sign --key key --prehash sha384 --digest {} bad", good.join(" ")), &cause);
         folder.fails(2, "verify --key pub --prehash sha384 --digest --sig digest.sig bad", &cause);
     }
+    good.iter().for_each(|name| folder.write(name, [7; 64]));
+    folder.fails(2, &format!("sign --key key --mu {} bad", good.join(" ")), "bad has more than 64 bytes");
 }
 
 #[test]

@@ -15,10 +15,10 @@ fn spellings(bytes: &[u8]) -> [(&'static str, Vec<String>); 3] {
     ]
 }
 
-fn as_saved(line: &str) -> [Vec<u8>; 4] {
+fn as_saved(line: &str) -> [Vec<u8>; 5] {
     let wrapped = format!("\u{feff}{}\r\n", Vec::from_iter(line.as_bytes().chunks(37).map(text)).join("\r\n\t"));
     let utf16 = wrapped.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    [line.into(), format!("{line}\n").into(), wrapped.into(), utf16]
+    [line.into(), format!("{line}\n").into(), format!("{line}\u{a0}\x0c").into(), wrapped.into(), utf16]
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn every_command_reads_such_a_key_and_none_replaces_it() {
 
     // As base64, this key's hex would have the length of a signature.
     let long = [&[0x30, 0x82, 0, 0, 2, 1, 0, 0x30][..], &[0; 2198]].concat();
-    for private in [folder.read("seed"), hex::encode(long).into()] {
+    for private in as_saved(&text(&folder.read("seed"))).into_iter().chain([hex::encode(long).into()]) {
         folder.write("other", private);
         folder.fails(2, "sign --key key --hex --force --out other message", "it may hold a private key");
     }

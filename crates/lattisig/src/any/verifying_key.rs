@@ -14,7 +14,7 @@ use super::signature::AnySignature;
 use crate::{Error, PreHash, Suite, VerifyingKey};
 
 /// A [`VerifyingKey`] whose [`Algorithm`] is known only at run time. Its methods have the errors of that key's, and
-/// [`Error::NoContext`] for Dilithium and SKCN. `From` and `TryFrom` convert references between the two.
+/// [`Error::NoContext`] for a set that is not ML-DSA. `From` and `TryFrom` convert references between the two.
 ///
 /// A key from outside chooses its own algorithm. If only some will do, check [`Self::algorithm`]. A key from a JWK or
 /// COSE_Key does only what its `use` and `key_ops` allow, and otherwise gives [`Error::UnusableKey`].
