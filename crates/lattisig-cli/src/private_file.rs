@@ -13,7 +13,8 @@ pub fn is_private(file: &KeyFile) -> bool {
 pub fn may_hold_private_key(bytes: &[u8]) -> bool {
     // An editor may have added a line ending.
     let mut cut = [&b""[..], b"\n", b"\r\n"].into_iter().filter_map(|ending| bytes.strip_suffix(ending));
-    cut.any(|bytes| is_raw(bytes) || is_marked(bytes).unwrap_or_else(|| is_digits(bytes) || parses_so(bytes)))
+    // Parsing comes before decoding as text, which would branch on the bytes of a binary key.
+    cut.any(|bytes| is_raw(bytes) || is_marked(bytes).unwrap_or_else(|| parses_so(bytes) || is_digits(bytes)))
 }
 
 fn is_raw(bytes: &[u8]) -> bool {
@@ -47,12 +48,13 @@ fn is_digits(bytes: &[u8]) -> bool {
     let text = text::without_spaces(bytes);
     let digits = text.bytes().filter(is_digit).count();
     let between = text.bytes().filter(|byte| b"=:,\0\xef\xbb\xbf".contains(byte)).count();
-    digits >= SHORTEST_KEY && digits + between == text.len() && !is_signature_text(bytes)
+    digits >= SHORTEST_KEY && digits + between == text.len() && !is_signature_text(&text)
 }
 
-fn is_signature_text(bytes: &[u8]) -> bool {
+fn is_signature_text(digits: &str) -> bool {
     // Hex comes first, since it is valid base64 too.
-    let decoded = [Text::Hex, Text::Base64, Text::Base64Url].into_iter().find_map(|text| text.decode(bytes).ok());
+    let decoded =
+        [Text::Hex, Text::Base64, Text::Base64Url].into_iter().find_map(|text| text.decode_digits(digits).ok());
     decoded
         .is_some_and(|it| Algorithm::all().any(|of| of.fits(Item::Signature, it.len())) && !may_hold_private_key(&it))
 }

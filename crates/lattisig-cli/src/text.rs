@@ -27,14 +27,18 @@ impl Text {
     /// White space, a byte-order mark, padding, `0x` and the case of hex make no difference. Only they steer this code,
     /// so a key's digits are read in constant time. No buffer grows, so none leaves a copy.
     pub fn decode(self, file: &[u8]) -> Result<Zeroizing<Vec<u8>>> {
-        let digits = without_spaces(file);
+        self.decode_digits(&without_spaces(file))
+    }
+
+    /// The same, for what [`without_spaces`] gave.
+    pub fn decode_digits(self, digits: &str) -> Result<Zeroizing<Vec<u8>>> {
         let mut bytes = Zeroizing::new(vec![0; digits.len()]);
-        let len = wiping_stack::<DecoderStack, _>(|| self.decode_digits(&digits, &mut bytes).map(<[u8]>::len))?;
+        let len = wiping_stack::<DecoderStack, _>(|| self.decode_into(digits, &mut bytes).map(<[u8]>::len))?;
         bytes.truncate(len);
         Ok(bytes)
     }
 
-    fn decode_digits<'a>(self, digits: &str, bytes: &'a mut [u8]) -> Result<&'a [u8]> {
+    fn decode_into<'a>(self, digits: &str, bytes: &'a mut [u8]) -> Result<&'a [u8]> {
         let unpadded = digits.trim_end_matches('=');
         let or_cut =
             |form, last| format!("it is not {form}: it is cut short, or has more than letters, digits, {last}");

@@ -82,10 +82,7 @@ fn a_host_too_long_for_a_common_name_is_not_cut() {
 fn a_bad_host_key_or_number_of_days_writes_nothing() {
     let folder = Folder::new();
     folder.ok("keygen --alg ml-dsa-65-ipd --out draft");
-    let mut hashed = folder.ok("convert --key key --to der --out -");
-    // The last arc of the identifier.
-    hashed[17] = 33;
-    folder.write("hashed", hashed);
+    folder.write_key_for_prehash("hashed");
     let long = format!("{}.com", "a".repeat(64));
     for command in ["cert --days 1", "request"] {
         for host in [

@@ -37,6 +37,14 @@ impl Folder {
         fs::write(self.path(name), bytes).unwrap();
     }
 
+    /// `key`, under the identifier of HashML-DSA with SHA-512.
+    pub fn write_key_for_prehash(&self, name: &str) {
+        let mut der = self.ok("convert --key key --to der --out -");
+        // The last arc of the identifier.
+        der[17] = 33;
+        self.write(name, der);
+    }
+
     pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
     }

@@ -49,10 +49,7 @@ fn a_prehash_is_hash_ml_dsa_and_strong_enough() {
 #[test]
 fn a_key_for_hash_ml_dsa_is_used_in_that_mode_alone() {
     let folder = Folder::new();
-    let mut der = folder.ok("convert --key key --to der --out -");
-    // The last arc of the identifier.
-    der[17] = 33;
-    folder.write("hashed", der);
+    folder.write_key_for_prehash("hashed");
     assert!(text(&folder.ok("inspect hashed")).ends_with("only for: HashML-DSA with SHA-512\n"));
     for line in ["sign message", "sign --prehash sha384 message", "verify --sig sig message", "mu --out new message"] {
         folder.fails(2, &format!("{line} --key hashed"), "HashML-DSA with SHA-512 alone");

@@ -5,9 +5,8 @@ use super::ml_dsa::MlDsa;
 use super::round3::Round3;
 use super::{Scheme, Seeds};
 use crate::params::Row;
-use crate::poly::Poly;
-use crate::steps::{Hashed, Steps};
-use crate::streams::{Permute, Reader};
+use crate::steps::Hashed;
+use crate::streams::Permute;
 
 pub enum Draft2023 {}
 
@@ -20,10 +19,5 @@ impl Scheme for Draft2023 {
     #[inline]
     fn expand_entropy(keccak: &mut impl Permute, row: &Row, xi: &[u8], seeds: Seeds<'_>) {
         Round3::expand_entropy(keccak, row, xi, seeds);
-    }
-
-    #[inline]
-    fn sample_mask(steps: Steps, stream: &mut Reader<'_>, y: &mut Poly) {
-        steps.sample_packed_mask(stream, y);
     }
 }

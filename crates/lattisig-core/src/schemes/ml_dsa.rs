@@ -3,9 +3,8 @@
 use super::{Scheme, Seeds, hash};
 use crate::backend::{Candidates, Ring, Rounding};
 use crate::params::{Codes, Params, PrivateLayout, PublicLayout, Row, Sampler, SignatureLayout};
-use crate::poly::Poly;
-use crate::steps::{Hashed, Steps};
-use crate::streams::{Nonces, Permute, Reader, SHAKE128, SHAKE256, StreamKind};
+use crate::steps::Hashed;
+use crate::streams::{Nonces, Permute, SHAKE128, SHAKE256, StreamKind};
 
 pub const Q: i32 = 8_380_417;
 static RING: Ring = Ring::new(Q, 1753);
@@ -67,10 +66,5 @@ impl Scheme for MlDsa {
     fn expand_entropy(keccak: &mut impl Permute, row: &Row, xi: &[u8], seeds: Seeds<'_>) {
         let dimensions = [row.k as u8, row.l as u8];
         hash(keccak, &[xi, &dimensions], &mut [seeds.rho, seeds.sigma, seeds.key]);
-    }
-
-    #[inline]
-    fn sample_mask(steps: Steps, stream: &mut Reader<'_>, y: &mut Poly) {
-        steps.sample_packed_mask(stream, y);
     }
 }

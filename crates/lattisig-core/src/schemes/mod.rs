@@ -1,5 +1,5 @@
-//! The five schemes. Each file holds a function from a row of numbers to [`Params`], and the steps
-//! in which the scheme departs from FIPS 204.
+//! The five schemes. Each file holds the steps in which its scheme departs from FIPS 204 and, unless it has ML-DSA's,
+//! a function from a row of numbers to [`Params`].
 
 pub mod draft2023;
 pub mod ml_dsa;
@@ -69,7 +69,11 @@ pub trait Scheme {
         steps.sample_bounded(&steps.p.secrets.candidates, steps.p.row.eta, false, stream, s);
     }
 
-    fn sample_mask(steps: Steps, stream: &mut Reader<'_>, y: &mut Poly);
+    /// One polynomial of ExpandMask: FIPS 204, Algorithm 34.
+    #[inline]
+    fn sample_mask(steps: Steps, stream: &mut Reader<'_>, y: &mut Poly) {
+        steps.sample_packed_mask(stream, y);
+    }
 
     #[inline]
     fn pack_z(steps: Steps, z: &Poly, bytes: &mut [u8]) {

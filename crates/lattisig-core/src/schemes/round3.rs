@@ -2,9 +2,8 @@
 
 use super::{Scheme, Seeds, hash, ml_dsa};
 use crate::params::{Params, PrivateLayout, Row};
-use crate::poly::Poly;
-use crate::steps::{Hashed, Steps};
-use crate::streams::{Permute, Reader};
+use crate::steps::Hashed;
+use crate::streams::Permute;
 
 pub const fn params(row: Row) -> Params {
     let p = ml_dsa::params(row, 128);
@@ -20,10 +19,5 @@ impl Scheme for Round3 {
     #[inline]
     fn expand_entropy(keccak: &mut impl Permute, _: &Row, xi: &[u8], seeds: Seeds<'_>) {
         hash(keccak, &[xi], &mut [seeds.rho, seeds.sigma, seeds.key]);
-    }
-
-    #[inline]
-    fn sample_mask(steps: Steps, stream: &mut Reader<'_>, y: &mut Poly) {
-        steps.sample_packed_mask(stream, y);
     }
 }
