@@ -8,8 +8,16 @@ use lattisig_benches::{Operation, SETS};
 use lattisig_core::Backend;
 
 /// The ML-DSA sets, and one set for each other scheme and stream.
-const NAMES: [&str; 7] =
-    ["ML-DSA-44", "ML-DSA-65", "ML-DSA-87", "Dilithium3-R3", "Dilithium3-AES-R3", "Dilithium3-R2", "SKCN"];
+const NAMES: [&str; 8] = [
+    "ML-DSA-44",
+    "ML-DSA-65",
+    "ML-DSA-87",
+    "ML-DSA-65-ipd",
+    "Dilithium3-R3",
+    "Dilithium3-AES-R3",
+    "Dilithium3-R2",
+    "SKCN",
+];
 
 /// Enough that signing meets every kind of rejection that is common.
 const CALLS: usize = 8;

@@ -33,8 +33,8 @@ fn signatures_are_written_and_read_in_each_form() {
         for saved in lines.iter().flat_map(|line| as_saved(line)) {
             folder.write("message.sig", saved);
             folder.ok(&format!("verify --key key --{form} message"));
+            folder.fails(1, "verify --key key message", "bytes; ML-DSA-44 needs 2420");
         }
-        folder.fails(1, "verify --key key message", "bytes; ML-DSA-44 needs 2420");
     }
     folder.ok("sign --key key --force message");
     folder.fails(2, "verify --key key --hex --base64url message", "cannot be used with");

@@ -27,7 +27,7 @@ fn each_file_has_its_result() {
     ] {
         assert!(open(name).expect(name).verifying_key().is_ok());
     }
-    assert!(open("draft-2023.pub.der").unwrap().algorithm().unwrap().name().ends_with("-ipd"));
+    assert_eq!(open("draft-2023.pub.der").unwrap().algorithm().unwrap().name(), "ML-DSA-65-ipd");
     for (name, cause) in [
         ("text-utf8.raw", "name its encoding as raw"),
         ("text-utf16.raw", "name its encoding as raw"),
