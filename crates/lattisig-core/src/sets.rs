@@ -153,7 +153,7 @@ impl MlDsa for MlDsa65 {}
 impl MlDsa for MlDsa87 {}
 
 /// The 2023 draft of FIPS 204 ("ipd"), for keys and signatures that were made with it, as by `pqcrypto-dilithium` 0.5.
-/// It has ML-DSA's lengths, and neither accepts the other's signatures.
+/// It has ML-DSA's lengths, but its signature of a message is not ML-DSA's.
 ///
 /// **Never sign with one key under both this draft and ML-DSA.** Its expanded form loads as either. Two
 /// [deterministic](crate::Randomness::Deterministic) signatures, one under each, can then give the key away.

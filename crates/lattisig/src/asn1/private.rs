@@ -43,7 +43,7 @@ impl AnySigningKey {
         }
     }
 
-    /// The same, but for round 3.1 and the 2023 draft the form that oqs-provider reads.
+    /// The same, but for round 3.1 the form that oqs-provider reads. The 2023 draft follows round 3.1.
     pub(crate) fn pkcs8_form(&self) -> PrivateKeyForm {
         if self.algorithm().oid().is_some() { self.shortest_form() } else { PrivateKeyForm::OqsKeyPair }
     }

@@ -27,7 +27,7 @@ impl<A: Suite> VerifyingKey<A> {
 
 impl AnySigningKey {
     /// The file of this key: its seed if that is known, else its expanded form. In PEM and DER, a key of round
-    /// 3.1 or of the 2023 draft has the form that oqs-provider reads. It is secret.
+    /// 3.1 has the form that oqs-provider reads, and one of the 2023 draft has that form too. It is secret.
     ///
     /// # Errors
     ///
